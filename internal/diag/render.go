@@ -20,11 +20,11 @@ const (
 // Render formats a problem from its parts, with no final line break:
 //
 //	guard.tree.yaml:9:9: unknown name "helth" [unknown-name]
-//	    if: helth > 0
-//	    ^
-//	did you mean "health"?
+//	        if: helth > 0
+//	            ^
+//	    did you mean "health"?
 //
-// The lines after the first are indented, and parts that are empty are left out.
+// Parts that are empty are left out.
 func Render(file string, line, column int, code, message, remedy, sourceLine string, warning bool) string {
 	if warning {
 		message = "warning: " + message
@@ -47,12 +47,6 @@ func Render(file string, line, column int, code, message, remedy, sourceLine str
 		lines = append(lines, printable(strings.TrimSuffix(text, "\n")))
 	}
 	return strings.Join(lines, "\n"+indent)
-}
-
-// Excerpt returns line or, if it is very long, the part of it around column.
-func Excerpt(line string, column int) string {
-	before, after := window(line, column)
-	return before + after
 }
 
 // window splits line ahead of column, and trims both sides to fit windowWidth.

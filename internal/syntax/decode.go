@@ -1,0 +1,60 @@
+package syntax
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/statetree-go/statetree/internal/diag"
+)
+
+// decode brings data to UTF-8 with plain line breaks, so that nothing later
+// depends on the editor that saved it. It returns nil after a problem.
+func decode(name string, data []byte, problems *diag.List) *source {
+	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
+	if err != nil {
+		problems.Error(fileStart(name), codeSyntax, "the file cannot be decoded: %v", err).Hint("save it as UTF-8")
+		return nil
+	}
+	// The YAML library would skip a second byte order mark without counting it.
+	text := strings.TrimLeft(string(decoded), "\ufeff")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	s := newSource(name, text)
+	i := 0
+	for offset, char := range text {
+		switch {
+		case char == utf8.RuneError && !strings.HasPrefix(text[offset:], "\ufffd"):
+			problems.Error(s.pos(i), codeSyntax, "byte 0x%02X is not valid UTF-8", text[offset]).
+				Hint("save the file as UTF-8")
+			return nil
+		case char == 0:
+			problems.Error(s.pos(i), codeSyntax, "the file holds a zero byte").
+				Hint("it may be binary, or UTF-16 with no byte order mark; save it as UTF-8")
+			return nil
+		case isForbidden(char):
+			problems.Error(s.pos(i), codeSyntax, "the invisible character %U is not allowed", char).
+				Hint(`remove it, or write \u%04X inside double quotes`, char)
+			return nil
+		}
+		i++
+	}
+	return s
+}
+
+// isForbidden holds for what YAML forbids, and for the rare separators that the
+// library counts as line breaks although editors do not.
+func isForbidden(char rune) bool {
+	switch char {
+	case '\u2028', '\u2029', '\ufffe', '\uffff':
+		return true
+	}
+	return unicode.IsControl(char) && !isSpace(char)
+}
+
+// fileStart is the position for a problem with a file as a whole.
+func fileStart(name string) diag.Pos {
+	return diag.Pos{File: diag.NewFile(name, ""), Line: 1, Column: 1}
+}

@@ -1,0 +1,63 @@
+package syntax
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/statetree-go/statetree/internal/diag"
+)
+
+// explain reports a failure of the YAML library by its likely cause, since the
+// library's own words describe its grammar.
+func (s *source) explain(failure *yaml.LoadError, problems *diag.List) {
+	at := s.index(failure.Mark.Line, failure.Mark.Column)
+	here := s.pos(at)
+	opened := s.pos(s.index(failure.ContextMark.Line, failure.ContextMark.Column))
+	says := func(words string) bool { return strings.Contains(failure.Message, words) }
+	switch {
+	case says("unknown anchor"):
+		problems.Error(here, codeSyntax, "this alias names no anchor").
+			Hint("define it above with `&name`; if it is text, put it in quotes")
+	case says(failedTooDeep):
+		reportTooDeep(here, problems)
+	case says(failedSecondDocument):
+		problems.Error(here, codeSyntax, "a second YAML document starts here").
+			Hint("a file holds one document; move this one to a file of its own")
+	case says("tab character") || s.at(at) == '\t':
+		problems.Error(here, codeSyntax, "a tab is used to indent").Hint("YAML indents with spaces only")
+	case endsInQuotes(failure):
+		problems.Error(opened, codeSyntax, "this quote is never closed").
+			Hint("close it; if it is part of the text, put the whole text in the other kind of quotes")
+	case says("escape character"):
+		problems.Error(here, codeSyntax, "this backslash starts no known escape").
+			Hint(`write \\ for a backslash, or use single quotes`)
+	case says("expected ',' or") && at == len(s.chars):
+		problems.Error(opened, codeSyntax, "this bracket is never closed")
+	case says("expected ',' or"):
+		problems.Error(here, codeSyntax, "expected %s", strings.TrimPrefix(failure.Message, "did not find expected ")).
+			Hint("a comma is missing, or the bracket at line %d, column %d is not closed", opened.Line, opened.Column)
+	case says("could not find expected ':'"):
+		problems.Error(opened, codeSyntax, "this key has no colon after it").Hint("write `key: value`, with a space after the colon")
+	case says("mapping values are not allowed"):
+		problems.Error(here, codeSyntax, "a key cannot start here").
+			Hint("check the indentation of this line, and that the key above it has its colon and a space")
+	case says("expected key") || says("expected '-'"):
+		if at != s.skipBlanks(s.line(at).start) {
+			problems.Error(here, codeSyntax, "unexpected %q after the end of a value", s.at(at))
+			return
+		}
+		problems.Error(here, codeSyntax, "this line does not fit the block that starts at line %d", opened.Line).
+			Hint("indent the entries of one block alike, and do not mix keys with `-` items")
+	default:
+		problems.Error(here, codeSyntax, "invalid YAML: %s", failure.Message)
+	}
+}
+
+func endsInQuotes(failure *yaml.LoadError) bool {
+	return failure.Message == "found unexpected end of stream"
+}
+
+func reportTooDeep(pos diag.Pos, problems *diag.List) {
+	problems.Error(pos, codeTooLarge, "nesting is deeper than %d levels", maxDepth)
+}
