@@ -26,6 +26,8 @@ type builder struct {
 	depth    int // collections open now
 	deepest  int // the greatest depth since the innermost open anchor
 	refused  bool
+	// wholeTo is how far rejoin has searched in vain, which it must not do again.
+	wholeTo int
 }
 
 // anchored is a value that aliases may repeat. Its node is nil until it is built.

@@ -34,6 +34,8 @@ func (s *source) explain(failure *yaml.LoadError, problems *diag.List) {
 			Hint(`write \\ for a backslash, or use single quotes`)
 	case says("expected ',' or") && at == len(s.chars):
 		problems.Error(opened, codeSyntax, "this bracket is never closed")
+	case says("expected node content") && at == len(s.chars):
+		problems.Error(s.pos(s.lastVisible()), codeSyntax, "the file ends inside a bracket")
 	case says("expected ',' or"):
 		problems.Error(here, codeSyntax, "expected %s", strings.TrimPrefix(failure.Message, "did not find expected ")).
 			Hint("a comma is missing, or the bracket at line %d, column %d is not closed", opened.Line, opened.Column)
@@ -52,6 +54,14 @@ func (s *source) explain(failure *yaml.LoadError, problems *diag.List) {
 	default:
 		problems.Error(here, codeSyntax, "invalid YAML: %s", failure.Message)
 	}
+}
+
+func (s *source) lastVisible() int {
+	i := len(s.chars)
+	for i > 0 && isSpace(s.at(i)) {
+		i--
+	}
+	return i
 }
 
 func endsInQuotes(failure *yaml.LoadError) bool {

@@ -34,7 +34,8 @@ func (s *source) reportUnquoted(value span, onLine []span, problems *diag.List) 
 	case opensFlow(first):
 		s.reportQuotes(value.start, "YAML reads the `"+string(first)+"` that starts this value as a "+collectionName(first), onLine, problems)
 	case strings.Contains(s.text(value)+" ", ": "):
-		s.reportQuotes(value.start, "YAML reads the colon in this value as the end of a key", onLine, problems)
+		problems.Error(s.pos(value.start), codeNeedsQuotes, "YAML reads the colon in this value as the end of a key").
+			Hint("put it in quotes, unless a comma or a line break is missing ahead of that key:\n%s", s.corrected(onLine))
 	case strings.ContainsAny(s.text(value), "[{"):
 		s.reportQuotes(value.start, "YAML reads the brackets in this value as a list or a mapping", onLine, problems)
 	default:

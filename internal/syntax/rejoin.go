@@ -14,7 +14,7 @@ import (
 // nodes of rest are really pieces of it.
 func (b *builder) rejoin(n *Node, raw *yaml.Node, rest []*yaml.Node, stride int) int {
 	mayBeSplit := isTagged(raw) || isPlain(raw) && n.Kind == Scalar && strings.ContainsAny(raw.Value, `('"`)
-	if !mayBeSplit || len(rest) == 0 {
+	if !mayBeSplit || len(rest) == 0 || n.start < b.wholeTo {
 		return 0
 	}
 	s := b.source
@@ -23,6 +23,7 @@ func (b *builder) rejoin(n *Node, raw *yaml.Node, rest []*yaml.Node, stride int)
 	for ; pieces < len(rest) && b.startOf(rest[pieces]) < value.end; pieces += stride {
 		// A key shows that the brackets pair by chance: {a: sad :(, b: glad :)}.
 		if last := rest[pieces+stride-1]; stride == 2 && !isEmpty(last) || b.isLonePair(last) {
+			b.wholeTo = b.startOf(rest[pieces])
 			return 0
 		}
 	}

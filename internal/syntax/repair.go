@@ -13,7 +13,7 @@ import (
 // large one as many as repairBudget characters pay for, but at least one.
 const (
 	maxRepairs   = 100
-	repairBudget = 4 << 20
+	repairBudget = 2 << 20
 )
 
 // loadRepairing loads s, working around the values that fail for lack of quotes.
@@ -69,7 +69,10 @@ func (s *source) blame(failure *yaml.LoadError) ([]span, *yaml.LoadError) {
 	inFlow := false
 	if _, above := load(s.chars[:line.start]); above != nil {
 		switch {
+		case endsInQuotes(above) && failure.ContextMark == above.ContextMark:
+			return nil, failure
 		case endsInQuotes(above):
+			// A stray quote was closed by the next one, on this line.
 			return nil, above
 		case s.index(above.Mark.Line, above.Mark.Column) < line.start:
 			// The scanner reads ahead, and so met the later mistake first.

@@ -67,8 +67,7 @@ func (r *lineReader) bracketed(value span, depth int) {
 	inside := span{value.start + 1, end - 1}
 	_, keyed := r.colon(inside)
 	if end < value.end && !keyed {
-		// A stray comma or bracket after a collection is another mistake.
-		if next := r.skipBlanks(end); !closesFlow(r.at(next)) && (r.at(next) != ',' || next+1 < value.end) {
+		if !r.isStray(span{end, value.end}) {
 			r.culprits = append(r.culprits, value)
 		}
 		return
@@ -78,6 +77,12 @@ func (r *lineReader) bracketed(value span, depth int) {
 	if len(r.culprits) > before && !keyed && r.at(value.start) == '{' { // a placeholder: {a[0]}
 		r.culprits = append(r.culprits[:before], value)
 	}
+}
+
+// isStray reports whether what follows a complete value is only a comma or a
+// bracket too many, which quotes would not mend.
+func (r *lineReader) isStray(tail span) bool {
+	return strings.Trim(r.text(tail), ",]} \t") == ""
 }
 
 // colon finds the first colon in part that ends a key.
@@ -98,7 +103,7 @@ func (r *lineReader) needsQuotes(value span, inFlow bool) bool {
 		// Not when it is unclosed, nor when a comma is missing ahead of the next key.
 		end := r.after(value.start, value.end)
 		_, keyed := r.colon(value)
-		return end > value.start+1 && end < value.end && !keyed && r.at(r.skipBlanks(end)) != ','
+		return end > value.start+1 && end < value.end && !keyed && !r.isStray(span{end, value.end})
 	case first == '|' || first == '>':
 		return inFlow || strings.Trim(text[1:], "+-0123456789") != "" // else a block scalar's header
 	case first == '*':
