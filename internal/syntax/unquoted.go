@@ -9,12 +9,11 @@ import (
 // the values that YAML cannot take without quotes.
 type lineReader struct {
 	*source
-	limit    int // the end of the line
 	culprits []span
 }
 
 func (s *source) unquotedValues(line span, inFlow bool) []span {
-	r := lineReader{source: s, limit: line.end}
+	r := lineReader{source: s}
 	i := s.skipBlanks(line.start)
 	if inFlow {
 		r.entries(span{i, line.end}, 0)
@@ -60,8 +59,8 @@ func (r *lineReader) entry(entry span, inFlow bool, depth int) {
 // bracketed reads a value that starts with a bracket: a collection, or text.
 func (r *lineReader) bracketed(value span, depth int) {
 	end := r.after(value.start, value.end)
-	if end == value.start+1 { // it goes on below
-		r.entries(span{end, r.limit}, depth+1)
+	if end == value.start+1 { // it closes on a later line
+		r.entries(span{end, value.end}, depth+1)
 		return
 	}
 	inside := span{value.start + 1, end - 1}
