@@ -1,0 +1,94 @@
+package trace
+
+import "time"
+
+// Reading is everything that can be seen of an agent between two updates. It is
+// a copy, so it may be kept or sent elsewhere.
+type Reading struct {
+	Tree        string
+	Description string
+	Status      string
+	Paused      bool
+	Time        time.Duration
+	Update      int    // the number of the last update; the start is 0
+	Result      Result // of the tree
+	Fault       string
+
+	Active     string  // the path of entered states
+	Actions    []Row   // the rows being worked on
+	States     []State // the path from the root down, waiting states included
+	Suspended  []State // newest first
+	Evaluators []Task
+
+	// Last is the latest transition, or nil. Only a traced agent remembers it.
+	Last    *Transition
+	Handoff *Handoff // nil unless one is latched
+
+	Params, Vars []Value
+	Events       []string // those waiting in the queue
+}
+
+// Handoff is a transition that waits for the exit groups of its source.
+type Handoff struct {
+	Budget      int // the Exit updates left: 1 or 0
+	Boundary    int // the update in which Exit runs
+	Destination string
+}
+
+// State is a state that is on the path or suspended.
+type State struct {
+	Path      string // empty for the root
+	Tree      string // the name of the tree that it belongs to
+	Root      bool   // it is the top of that tree, and has the path of the state that links it
+	Lifecycle Lifecycle
+	Pass      int // from 1, once the body has begun
+	Result    Result
+
+	Enter, Tasks, Exit Group
+}
+
+// Lifecycle is the stage of a state's life.
+type Lifecycle string
+
+// The stages.
+const (
+	Waiting  Lifecycle = "waiting" // selected, but a state above it is still in Entry
+	Entry    Lifecycle = "entry"
+	Active   Lifecycle = "active"
+	Finished Lifecycle = "finished"
+	Exit     Lifecycle = "exit"
+)
+
+// Group is one of a state's three lists of tasks.
+type Group struct {
+	Complete bool // it has a result or has ended; otherwise it is waiting
+	Rows     []Task
+}
+
+// Task is a task row, an evaluator or a behavior tree node.
+type Task struct {
+	Row
+	Status   RowStatus
+	Debug    string  // what the node's Debug method says
+	Children []Task  // of a behavior tree node
+	States   []State // the path of a run task
+}
+
+// RowStatus is how far a row has come.
+type RowStatus string
+
+// The statuses of a row.
+const (
+	AtRest    RowStatus = ""
+	Running   RowStatus = "running"
+	Succeeded RowStatus = "succeeded"
+	Failed    RowStatus = "failed"
+	Canceled  RowStatus = "canceled" // exited while running
+	Deferred  RowStatus = "deferred" // an exit row that awaits its update
+	Skipped   RowStatus = "skipped"  // its group ended without reaching it
+)
+
+// Value is a variable or a param.
+type Value struct {
+	Name, Type, Text string
+}

@@ -1,0 +1,82 @@
+// Package trace is what an observer of a running tree sees: a stream of records
+// as things happen, and a [Reading] of an agent at any moment between updates.
+//
+// Records tell of changes, never of ticks. An agent that nobody traces pays
+// nothing for this package.
+package trace
+
+import "time"
+
+// A Tracer receives an agent's records, on the goroutine that updates the
+// agent and in the middle of that update. It must not change the agent.
+type Tracer interface {
+	Trace(Record)
+}
+
+// Func makes a function a Tracer.
+type Func func(Record)
+
+// Trace calls f.
+func (f Func) Trace(record Record) { f(record) }
+
+// Kind says what a record tells of.
+type Kind string
+
+// The kinds of record. Later releases may add more.
+const (
+	Started        Kind = "started"         // State is the path that was selected
+	Ended          Kind = "ended"           // Text is the status, then the cause of a fault
+	Transitioned   Kind = "transitioned"    // a row won; see Transition
+	EffectRan      Kind = "effect"          // see Transition, which has no target
+	StateEntered   Kind = "state entered"   // for each state, from the top down
+	StateLeft      Kind = "state left"      // for each state, from the leaf up
+	StateFinished  Kind = "state finished"  // see Result
+	PassEnded      Kind = "pass ended"      // of a state that repeats; see Result
+	StateSuspended Kind = "state suspended" // by a push
+	StateResumed   Kind = "state resumed"   // by a return
+	TaskEntered    Kind = "task entered"    // see Row
+	TaskFinished   Kind = "task finished"   // see Row and Result
+	TaskExited     Kind = "task exited"     // see Row
+	EventOffered   Kind = "event offered"   // Text is the event
+	EventDropped   Kind = "event dropped"   // the queue was full; Text is the event
+	Logged         Kind = "logged"          // Text is the message
+)
+
+// Record is one thing that happened to an agent.
+type Record struct {
+	Kind       Kind
+	Time       time.Duration // since the agent started
+	State      string        // the path of the state concerned; empty for the root
+	Row        Row           // the task concerned, if any
+	Result     Result
+	Transition Transition
+	Text       string
+}
+
+// Row locates a row in its file.
+type Row struct {
+	Name string // its `as` or `name`, else its node
+	File string
+	Line int
+}
+
+// Transition is a row that won.
+type Transition struct {
+	Source string // the path before
+	Target string // the path that was selected
+	Action string // to, push, return, stay, succeed or fail
+	Row    Row
+	Cause  string // the trigger and condition, as written: "after 2s"
+	Event  string // the event that won, with its payload
+}
+
+// Result is how a state, a pass or a task ended.
+type Result string
+
+// The results.
+const (
+	None    Result = ""
+	Success Result = "success"
+	Failure Result = "failure"
+	Faulted Result = "faulted"
+)
