@@ -1,0 +1,387 @@
+package engine
+
+// Behavior trees: section 11 of the execution rules. Every node is a Task, so
+// that leaving, suspending and observing a state treat it like any other row.
+
+import (
+	"time"
+	"unsafe"
+)
+
+// Flow is how a task runs others.
+type Flow uint8
+
+// The flows.
+const (
+	FlowLeaf Flow = iota
+	FlowRun
+	FlowBehavior // the one row of a state's behavior; its child is the top node
+	FlowCheck
+	FlowSequence
+	FlowSelector
+	FlowRandomSelector
+	FlowMemorySequence
+	FlowParallel
+	FlowBranch
+	FlowWhile
+	FlowInvert
+	FlowForceSuccess
+	FlowForceFailure
+	FlowRepeat
+	FlowRetry
+	FlowTimeout
+	FlowDelay
+	FlowCooldown
+	FlowInclude
+	FlowCustom // a composite or a decorator of the game's
+)
+
+// SetBehaviorHooks makes t the row that runs one cycle of its child in each tick.
+func (t *Task) SetBehaviorHooks() {
+	t.Flow = FlowBehavior
+	top := t.Children[0]
+	t.Tick = func(_ unsafe.Pointer, a *Agent) Status { return a.runNode(top, nil) }
+}
+
+// runNode gives a node its part in a cycle. The rival is the later child of a
+// reactive node above, to be canceled before anything lasting is entered.
+func (a *Agent) runNode(t *Task, rival *Task) Status {
+	m := a.mark(t)
+	var result Status
+	switch t.Flow {
+	case FlowCheck:
+		result = StatusOf(t.Cond.Test(a))
+		*m = mark(result) | markExited
+		return result
+	case FlowLeaf, FlowRun, FlowCustom:
+		return a.runHooked(t, rival)
+	}
+	fresh := !m.running()
+	*m = markRunning
+	if result = a.runFlow(t, fresh, rival); result != Running {
+		*m = mark(result)
+		a.exitTasks(t.Children)
+		*m |= markExited
+	}
+	return result
+}
+
+func (a *Agent) runHooked(t *Task, rival *Task) Status {
+	result := Running
+	if !a.mark(t).running() {
+		if rival != nil && !t.Instant && t.Flow == FlowLeaf {
+			a.exitTask(rival)
+		}
+		result = a.enterTask(t)
+		if t.Timer != 0 {
+			a.wake = min(a.wake, *a.timer(t.Timer))
+		}
+	}
+	if result == Running {
+		if t.Flow == FlowCustom && *a.mark(t)&markPending == 0 {
+			a.task = t.ID
+			result = a.record(t, t.Compose(a.At(t.Data), a, Children{a, t, rival}))
+		} else {
+			result = a.tickTask(t)
+		}
+	}
+	if result != Running {
+		a.exitTask(t)
+	}
+	return result
+}
+
+// Children is how a node of the game's runs the nodes below it.
+type Children struct {
+	agent         *Agent
+	parent, rival *Task
+}
+
+// Len is the number of children.
+func (c Children) Len() int { return len(c.parent.Children) }
+
+// Run gives child i its part in this cycle.
+func (c Children) Run(i int) Status {
+	result := c.agent.runNode(c.parent.Children[i], c.rival)
+	c.agent.task = c.parent.ID
+	return result
+}
+
+// Running reports whether child i has a place to resume from.
+func (c Children) Running(i int) bool { return c.agent.mark(c.parent.Children[i]).running() }
+
+// Cancel cancels child i if it is running.
+func (c Children) Cancel(i int) {
+	c.agent.exitTask(c.parent.Children[i])
+	c.agent.task = c.parent.ID
+}
+
+func (a *Agent) place(t *Task) *int32 { return Cell[int32](a, t.Place) }
+
+func (a *Agent) runFlow(t *Task, fresh bool, rival *Task) Status {
+	switch t.Flow {
+	case FlowSequence, FlowMemorySequence:
+		return a.runInTurn(t, Succeeded, fresh, rival)
+	case FlowSelector:
+		return a.runInTurn(t, Failed, fresh, rival)
+	case FlowRandomSelector:
+		return a.runShuffled(t, fresh, rival)
+	case FlowParallel:
+		return a.runParallel(t, fresh, rival)
+	case FlowBranch:
+		return a.runBranch(t, fresh, rival)
+	case FlowRepeat:
+		return a.runAgain(t, Succeeded, fresh, rival)
+	case FlowRetry:
+		return a.runAgain(t, Failed, fresh, rival)
+	case FlowTimeout, FlowDelay:
+		return a.runTimed(t, fresh, rival)
+	case FlowCooldown:
+		return a.runCooled(t, fresh, rival)
+	case FlowInclude:
+		return a.runIncluded(t, fresh, rival)
+	case FlowWhile:
+		if !t.Cond.Test(a) {
+			return Failed
+		}
+	default:
+	}
+	switch result := a.runNode(t.Children[0], rival); {
+	case result == Running || t.Flow == FlowWhile:
+		return result
+	case t.Flow == FlowInvert:
+		return StatusOf(result == Failed)
+	default:
+		return StatusOf(t.Flow == FlowForceSuccess)
+	}
+}
+
+// runInTurn runs children for as long as they give the result goOn.
+func (a *Agent) runInTurn(t *Task, goOn Status, fresh bool, rival *Task) Status {
+	place := a.place(t)
+	if fresh && t.Flow != FlowMemorySequence {
+		*place = 0
+	}
+	i := int(*place)
+	if t.Reactive && i > 0 {
+		later := t.Children[i]
+		if !t.PreemptAfter {
+			rival = later
+		}
+		for earlier, child := range t.Children[:i] {
+			if result := a.runNode(child, rival); result != goOn {
+				a.exitTask(later)
+				*place = int32(earlier)
+				return result
+			}
+		}
+	}
+	for ; i < len(t.Children); i++ {
+		if result := a.runNode(t.Children[i], rival); result != goOn {
+			*place = int32(i)
+			return result
+		}
+	}
+	*place = 0
+	return goOn
+}
+
+// runShuffled draws each child from those not tried yet, which is the same as
+// shuffling at the start and needs no room for the order.
+func (a *Agent) runShuffled(t *Task, fresh bool, rival *Task) Status {
+	if fresh {
+		a.forget(t.Children)
+	}
+	for {
+		child := a.nextShuffled(t)
+		if child == nil {
+			return Failed
+		}
+		if result := a.runNode(child, rival); result != Failed {
+			return result
+		}
+	}
+}
+
+func (a *Agent) nextShuffled(t *Task) *Task {
+	untried := uint64(0)
+	for _, child := range t.Children {
+		if m := *a.mark(child); m.running() {
+			return child
+		} else if m == 0 {
+			untried++
+		}
+	}
+	skip := uint64(0)
+	if untried > 1 {
+		skip = a.Below(untried)
+	}
+	for _, child := range t.Children {
+		if *a.mark(child) == 0 {
+			if skip == 0 {
+				return child
+			}
+			skip--
+		}
+	}
+	return nil
+}
+
+func (a *Agent) forget(nodes []*Task) {
+	for _, node := range nodes {
+		*a.mark(node) = 0
+	}
+}
+
+func (a *Agent) runParallel(t *Task, fresh bool, rival *Task) Status {
+	if fresh {
+		a.forget(t.Children)
+		*a.place(t) = int32(len(t.Children))
+		if t.Count != nil {
+			*a.place(t) = int32(min(max(t.Count(a), 0), int64(len(t.Children))+1))
+		}
+	}
+	needed := int(*a.place(t))
+	var tally [4]int // by status
+	for _, child := range t.Children {
+		if m := *a.mark(child); m&markExited != 0 {
+			tally[m.status()]++
+		}
+	}
+	for _, child := range t.Children {
+		if *a.mark(child)&markExited != 0 {
+			continue
+		}
+		tally[a.runNode(child, rival)]++
+		if tally[Succeeded] >= needed {
+			return Succeeded
+		}
+		if len(t.Children)-tally[Failed] < needed {
+			return Failed
+		}
+	}
+	return Running
+}
+
+func (a *Agent) runBranch(t *Task, fresh bool, rival *Task) Status {
+	place := a.place(t)
+	var abandoned *Task
+	if fresh || t.Reactive {
+		chosen := int32(1)
+		if t.Cond.Test(a) {
+			chosen = 0
+		}
+		if !fresh && chosen != *place {
+			abandoned = t.Children[*place]
+		}
+		*place = chosen
+	}
+	if int(*place) == len(t.Children) {
+		return Failed
+	}
+	if abandoned != nil && !t.PreemptAfter {
+		a.exitTask(abandoned)
+	}
+	result := a.runNode(t.Children[*place], rival)
+	if abandoned != nil {
+		a.exitTask(abandoned)
+	}
+	return result
+}
+
+// runAgain runs the child once in each cycle for as long as it gives the result again.
+func (a *Agent) runAgain(t *Task, again Status, fresh bool, rival *Task) Status {
+	left := Cell[int64](a, t.Place)
+	if fresh && t.Count != nil {
+		if *left = t.Count(a); *left <= 0 {
+			return again
+		}
+	}
+	result := a.runNode(t.Children[0], rival)
+	if result != again {
+		return result
+	}
+	if t.Count != nil {
+		if *left--; *left == 0 {
+			return again
+		}
+	}
+	return Running
+}
+
+func (a *Agent) runTimed(t *Task, fresh bool, rival *Task) Status {
+	due := a.timer(t.Timer)
+	if fresh {
+		*due = min(a.In(t.Period(a)), never-1)
+		a.wake = min(a.wake, *due)
+	}
+	switch {
+	case t.Flow == FlowTimeout && a.Due(*due):
+		return Failed
+	case t.Flow == FlowDelay && *due != never:
+		if !a.Due(*due) {
+			return Running
+		}
+		*due = never
+	}
+	return a.runNode(t.Children[0], rival)
+}
+
+func (a *Agent) runCooled(t *Task, fresh bool, rival *Task) Status {
+	readyAt := Cell[time.Duration](a, t.Place)
+	if fresh && !a.Due(*readyAt) {
+		return Failed
+	}
+	result := a.runNode(t.Children[0], rival)
+	if result != Running {
+		*readyAt = a.In(t.Period(a))
+	}
+	return result
+}
+
+func (a *Agent) runIncluded(t *Task, fresh bool, rival *Task) Status {
+	evaluators := t.Tree.Evaluators
+	if fresh {
+		if t.Tree.Bind != nil {
+			t.Tree.Bind(a)
+		}
+		a.startEvaluators(t.Tree)
+	} else {
+		a.evaluate(t.Tree)
+	}
+	// The evaluators come first among the children, so that they are stopped last.
+	return a.runNode(t.Children[len(evaluators)], rival)
+}
+
+// nodeRests reports whether a cycle of a running node would do nothing until
+// a timer is due or the agent is disturbed.
+func (a *Agent) nodeRests(t *Task) bool {
+	switch t.Flow {
+	case FlowLeaf:
+		return t.Tick == nil || t.Ticking == TickOnTimer || t.Ticking == TickOnEvents
+	case FlowRun, FlowCustom, FlowWhile:
+		return false
+	case FlowDelay:
+		if *a.timer(t.Timer) != never {
+			return true
+		}
+	case FlowInclude:
+		if t.Tree.Refresh != nil || len(t.Tree.Evaluators) > 0 {
+			return false
+		}
+	default:
+		if t.Reactive && (t.Flow == FlowBranch || *a.place(t) > 0) {
+			return false
+		}
+	}
+	running := false
+	for _, child := range t.Children {
+		if a.mark(child).running() {
+			if !a.nodeRests(child) {
+				return false
+			}
+			running = true
+		}
+	}
+	return running
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Cond is a compiled condition. A nil *Cond holds.
+type Cond struct {
+	Test  func(*Agent) bool
+	Reads Reads
+	// Formula says the same as Test in a form that plans can reason about. It
+	// is nil unless the condition only compares stored values with constants.
+	Formula *Formula
+}
+
+// Holds tests the condition.
+func (c *Cond) Holds(a *Agent) bool { return c == nil || c.Test(a) }
+
+// Reads says what, besides the agent's own data, a value depends on.
+type Reads struct {
+	Spaces uint64 // a bit for each of the host's records and services
+	// Volatile values may change by themselves: they read the clock, draw a
+	// random number, follow a pointer or call the game.
+	Volatile bool
+}
+
+// With joins two sets.
+func (r Reads) With(other Reads) Reads {
+	return Reads{r.Spaces | other.Spaces, r.Volatile || other.Volatile}
+}
+
+// Connective is the shape of a formula.
+type Connective uint8
+
+// The shapes.
+const (
+	InRange Connective = iota
+	Not
+	And
+	Or
+	True
+	False
+)
+
+// Formula is a boolean combination of ranges.
+type Formula struct {
+	Op          Connective
+	Range       Range
+	Left, Right *Formula
+}
+
+// Field is a stored number or bool.
+type Field struct {
+	At   Loc
+	Repr value.Repr
+}
+
+// Range holds while its field is from Low to High. It never holds for NaN.
+type Range struct {
+	Field
+	Low, High float64
+}
+
+// ranges appends ranges that all hold exactly when the formula has the given
+// value, NaN aside. It fails where that needs a choice between ranges.
+func (f *Formula) ranges(want bool, all []Range) ([]Range, bool) {
+	switch f.Op {
+	case Not:
+		return f.Left.ranges(!want, all)
+	case And, Or:
+		if want != (f.Op == And) {
+			return all, false
+		}
+		all, ok := f.Left.ranges(want, all)
+		if !ok {
+			return all, false
+		}
+		return f.Right.ranges(want, all)
+	case True, False:
+		return all, want == (f.Op == True)
+	default:
+		if want {
+			return append(all, f.Range), true
+		}
+		outside, ok := f.Range.complement()
+		return append(all, outside), ok
+	}
+}
+
+func (r Range) complement() (Range, bool) {
+	switch {
+	case math.IsInf(r.Low, -1) && !math.IsInf(r.High, 1):
+		return Range{r.Field, math.Nextafter(r.High, math.Inf(1)), math.Inf(1)}, true
+	case math.IsInf(r.High, 1) && !math.IsInf(r.Low, -1):
+		return Range{r.Field, math.Inf(-1), math.Nextafter(r.Low, math.Inf(-1))}, true
+	default:
+		return r, false
+	}
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Fault is why an agent ended as faulted.
+type Fault struct {
+	Agent string // its description, else its tree and entity
+	State string
+	Site  Site
+	Cause error
+	Stack []byte // of a panic in the game's code
+}
+
+func (f *Fault) Error() string {
+	var text strings.Builder
+	if f.Site.File != "" {
+		fmt.Fprintf(&text, "%s:%d:%d: ", f.Site.File, f.Site.Line, f.Site.Column)
+	}
+	fmt.Fprintf(&text, "%s faulted", f.Agent)
+	if f.State != "" {
+		fmt.Fprintf(&text, " in %s", f.State)
+	}
+	if f.Site.Name != "" {
+		fmt.Fprintf(&text, ", at %s", f.Site.Name)
+	}
+	fmt.Fprintf(&text, ": %v", f.Cause)
+	return text.String()
+}
+
+func (f *Fault) Unwrap() error { return f.Cause }
+
+// Raise faults the agent whose expression is being evaluated.
+func Raise(site Site, cause error) { panic(&Fault{Site: site, Cause: cause}) }
+
+// Fault is the cause of the agent's last fault since it started, or nil.
+func (a *Agent) Fault() *Fault {
+	if a.side == nil {
+		return nil
+	}
+	return a.side.fault
+}
+
+// Err is Fault as an error.
+func (a *Agent) Err() error {
+	if fault := a.Fault(); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// attempt returns the fault that work ran into, or nil.
+func (a *Agent) attempt(work func()) (fault any) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			fault = a.explain(panicked)
+		}
+	}()
+	work()
+	return nil
+}
+
+// explain says where a panic came from. It is called while the stack is still there.
+func (a *Agent) explain(panicked any) *Fault {
+	fault, raised := panicked.(*Fault)
+	if !raised {
+		cause, ok := panicked.(error)
+		if !ok {
+			cause = fmt.Errorf("%v", panicked)
+		}
+		fault = &Fault{Cause: fmt.Errorf("panic: %w", cause), Stack: debug.Stack()}
+		if t := a.Current(); t != nil {
+			fault.Site = t.Site
+		}
+	}
+	if fault.Agent == "" {
+		fault.Agent, fault.State = a.name(), a.Deepest().Path()
+	}
+	return fault
+}
+
+func (a *Agent) name() string {
+	if description := a.Description(); description != "" {
+		return description
+	}
+	if self := a.Self(); self != 0 {
+		return a.host.Program.Name + " " + value.Text(self)
+	}
+	return a.host.Program.Name
+}
+
+// unwind leaves every state after a fault. Leaving marks each step before it
+// takes it, so after a further panic it starts over and gets further.
+func (a *Agent) unwind(panicked any) {
+	s := a.needSide()
+	s.fault, s.hearing = a.explain(panicked), false
+	a.faulting, a.jump = true, 0
+	// A tracer that panics at every record would never let the unwinding end.
+	tracer := s.tracer
+	leaveAll := func() {
+		r := a.runner()
+		r.options = r.options[:0]
+		a.open(a.host.Program.Regions[0]).stop(Faulted)
+	}
+	for a.attempt(leaveAll) != nil {
+		s.tracer = nil
+	}
+	a.run.change = change{}
+	a.faulting, s.tracer = false, tracer
+}

@@ -1,0 +1,175 @@
+package engine
+
+import "time"
+
+// pickup is what a plan found out before it handed an update to the general
+// code, which must not ask or tick anything a second time.
+type pickup struct {
+	rule *Rule // the first continuous row whose if holds
+
+	task   *Task // the last task that was ticked
+	answer Status
+
+	state  *State // the state whose candidates were last reviewed
+	winner *Tree
+}
+
+// replaying reports whether step 4 is still passing over what the plan has done.
+func (p *pickup) replaying() bool { return p.task != nil || p.state != nil }
+
+func (f *frame) tick(t *Task) Status {
+	if !f.pickup.replaying() {
+		return f.tickTask(t)
+	}
+	if t != f.pickup.task {
+		return Running
+	}
+	answer := f.pickup.answer
+	f.pickup = pickup{}
+	return f.record(t, answer)
+}
+
+// enter is enterTask, except for the rows that a jump has entered already.
+func (f *frame) enter(t *Task) Status {
+	if !f.pickup.replaying() {
+		return f.enterTask(t)
+	}
+	if t != f.pickup.task {
+		return Running
+	}
+	answer := f.pickup.answer
+	f.pickup = pickup{}
+	return answer
+}
+
+// follow runs an update by the agent's plan, as far as that goes.
+func (a *Agent) follow(plan *Plan) {
+	if len(plan.trees) > 0 {
+		for _, tree := range plan.trees {
+			a.evaluate(tree)
+		}
+		if a.now >= a.wake {
+			a.takeOver(stepScan, pickup{})
+			return
+		}
+	}
+	for i := range plan.ranges {
+		if !a.Within(&plan.ranges[i]) {
+			a.leaveRange(plan)
+			return
+		}
+	}
+	for _, rule := range plan.guards {
+		if rule.If.Test(a) {
+			a.takeOver(stepScan, pickup{rule: rule})
+			return
+		}
+	}
+	a.followSteps(plan)
+}
+
+// followSteps is step 4 by the plan.
+func (a *Agent) followSteps(plan *Plan) {
+	for i := range plan.steps {
+		step := &plan.steps[i]
+		if t := step.task; t == nil {
+			if *a.flags(step.state)&(flagEntering|flagFinished) != 0 {
+				continue
+			}
+			if winner := a.firstEligible(step.state); winner != step.current || a.now >= a.wake {
+				a.takeOver(stepTick, pickup{state: step.state, winner: winner})
+				return
+			}
+		} else if *a.mark(t) == markRunning {
+			a.task = t.ID
+			if answer := t.Tick(a.At(t.Data), a); answer != Running || a.now >= a.wake {
+				a.takeOver(stepTick, pickup{task: t, answer: answer})
+				return
+			}
+		}
+	}
+}
+
+// settle ends a general update by finding out whether a plan can take the next, and until when.
+func (f *frame) settle() {
+	if !f.running() {
+		return
+	}
+	plan := f.path[f.entered()-1].Plan
+	if plan == nil {
+		plan = f.host.Program.Plans[1]
+	}
+	f.plan, f.wake = plan, 0
+	if !plan.restless && !f.latched() && (f.side == nil || !f.side.pressing()) {
+		f.wake = f.quietUntil(plan)
+	}
+}
+
+// quietUntil is when the first timer is due, or zero if the states have other work at hand.
+func (a *Agent) quietUntil(plan *Plan) time.Duration {
+	for _, at := range plan.wary {
+		if *a.timer(at) != never {
+			return 0
+		}
+	}
+	for _, s := range plan.worked {
+		if !a.stateRests(s) {
+			return 0
+		}
+		for _, t := range s.Tasks {
+			if *a.mark(t)&markPending != 0 {
+				return 0
+			}
+		}
+	}
+	return a.firstTimer(plan)
+}
+
+func (a *Agent) firstTimer(plan *Plan) time.Duration {
+	first := never
+	for _, at := range plan.timers {
+		first = min(first, *a.timer(at))
+	}
+	for _, t := range plan.timed {
+		if *a.mark(t) == markRunning {
+			first = min(first, *a.timer(t.Timer))
+		}
+	}
+	return max(first, 0)
+}
+
+// stateRests reports whether step 4 would only tick the state's running rows,
+// and step 5 would do nothing for it.
+func (a *Agent) stateRests(s *State) bool {
+	fl := *a.flags(s)
+	if fl&flagFinished != 0 {
+		return fl&(flagNews|flagPassOver) == 0 && (fl&flagSpent != 0 || !s.Handled)
+	}
+	if fl.result() != Unset {
+		return false
+	}
+	g := &s.Body
+	if fl&flagEntering != 0 {
+		// States are entered below an Entry only after a rare return.
+		if g = &s.Enter; a.Deepest() != s {
+			return false
+		}
+	}
+	return !g.InOrder || a.mark(g.Tasks[*a.cursorOf(g)]).running()
+}
+
+// canSleep reports whether, after an update by plan in which nothing changed,
+// further updates would only read the same things again.
+func (a *Agent) canSleep(plan *Plan) bool {
+	if plan.stirring {
+		return false
+	}
+	for _, step := range plan.steps {
+		t := step.task
+		if t != nil && t.Ticking == TickAlways && *a.mark(t) == markRunning &&
+			(t.Flow != FlowBehavior || !a.nodeRests(t.Children[0])) {
+			return false
+		}
+	}
+	return true
+}

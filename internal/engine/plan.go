@@ -1,0 +1,181 @@
+package engine
+
+// A Plan is what an update amounts to while one state is the deepest entered
+// and nothing happens. It is derived from the same rows, in the same order, as
+// the general code uses.
+type Plan struct {
+	ID uint16
+
+	// While every range holds, the rows that they were folded from do not.
+	ranges []Range
+	// guards are the other continuous rows, in the order in which they are reached.
+	guards []*Rule
+	trees  []*Tree // those with something to do in step 2
+	steps  []planStep
+
+	rules  []*Rule  // the scan order
+	timers []Offset // of the rows that are reached, and of evaluators
+	timed  []*Task  // their timers count only while they run
+	// wary holds the delayed continuous rows, which need watching while armed.
+	wary []Offset
+	// worked lists the states that can have a result or a running task.
+	worked []*State
+
+	reads Reads
+	// stirring says that step 2 changes something in every update.
+	stirring bool
+	// restless says that every update needs the general code.
+	restless bool
+	// simple says that the plan is only ranges and ticks, so that a crowd can
+	// follow it for many agents at once.
+	simple bool
+
+	shortcut       *decision // for an update in which a range does not hold
+	timerShortcuts []timerShortcut
+}
+
+// planStep is a task to tick, or a state whose candidates are to be reviewed.
+type planStep struct {
+	task    *Task
+	state   *State
+	current *Tree
+}
+
+// planBudget bounds the entries of all plans together, since a very deep tree
+// repeats its upper rows in every plan. States past it use the general code.
+const (
+	planBudget         = 1 << 16
+	planBudgetPerState = 64
+)
+
+func (p *Program) derivePlans() {
+	// The plan of an agent that has none of its own: wake is always zero with it.
+	p.Plans = []*Plan{nil, {ID: 1, restless: true}}
+	p.jumps = []*jump{nil}
+	budget := planBudget + planBudgetPerState*len(p.States)
+	cost := make([]int, len(p.States))
+	for _, s := range p.States[1:] {
+		cost[s.ID] = 1 + len(s.Any) + len(s.Transitions) + len(s.Effects) + len(s.Tasks)
+		if s.Parent != nil {
+			cost[s.ID] += cost[s.Parent.ID]
+		}
+		if cost[s.ID] <= budget && len(p.Plans) <= maxPlanID {
+			budget -= cost[s.ID]
+			s.Plan = derivePlan(s)
+			s.Plan.ID = uint16(len(p.Plans))
+			p.Plans = append(p.Plans, s.Plan)
+		}
+	}
+	p.deriveShortcuts()
+}
+
+const maxPlanID = 1<<16 - 1
+
+func (s *State) chain() []*State {
+	chain := make([]*State, s.Depth+1)
+	for ; s != nil; s = s.Parent {
+		chain[s.Depth] = s
+	}
+	return chain
+}
+
+func derivePlan(deepest *State) *Plan {
+	entered := deepest.chain()
+	plan := &Plan{rules: ScanOrder(nil, entered)}
+	for _, s := range entered {
+		if s.IsRoot() {
+			plan.addTree(s.Tree)
+		}
+		for _, effect := range s.Effects {
+			plan.addRule(effect)
+		}
+		plan.addTasks(s)
+		if s.Candidates {
+			step := planStep{state: s}
+			if s != deepest {
+				step.current = entered[s.Depth+1].Tree
+			}
+			plan.steps = append(plan.steps, step)
+			for _, link := range s.Links {
+				if link.Eligible != nil {
+					plan.reads = plan.reads.With(link.Eligible.Reads)
+				}
+			}
+		}
+	}
+	for _, rule := range plan.rules {
+		plan.addRule(rule)
+	}
+	plan.simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.restless
+	for _, step := range plan.steps {
+		plan.simple = plan.simple && step.task != nil
+	}
+	return plan
+}
+
+func (plan *Plan) addTree(tree *Tree) {
+	needed := tree.Refresh != nil
+	plan.reads = plan.reads.With(tree.RefreshReads)
+	for _, e := range tree.Evaluators {
+		if e.Period != nil {
+			plan.timers = append(plan.timers, e.Timer)
+		} else if e.Tick != nil {
+			needed, plan.stirring = true, true
+		}
+	}
+	if needed {
+		plan.trees = append(plan.trees, tree)
+	}
+}
+
+func (plan *Plan) addRule(rule *Rule) {
+	if rule.Timer != 0 {
+		plan.timers = append(plan.timers, rule.Timer)
+	}
+	if rule.Trigger != Continuous {
+		return
+	}
+	if rule.Delay != nil {
+		plan.wary = append(plan.wary, rule.Timer)
+	}
+	plan.reads = plan.reads.With(rule.If.Reads)
+	if formula := rule.If.Formula; formula != nil {
+		if ranges, ok := formula.ranges(false, nil); ok {
+			for _, r := range ranges {
+				plan.addRange(r)
+			}
+			return
+		}
+	}
+	plan.guards = append(plan.guards, rule)
+}
+
+func (plan *Plan) addRange(r Range) {
+	for i := range plan.ranges {
+		if known := &plan.ranges[i]; known.Field == r.Field {
+			known.Low, known.High = max(known.Low, r.Low), min(known.High, r.High)
+			return
+		}
+	}
+	plan.ranges = append(plan.ranges, r)
+}
+
+func (plan *Plan) addTasks(s *State) {
+	if len(s.Tasks) > 0 || len(s.Links) > 0 {
+		plan.worked = append(plan.worked, s)
+	}
+	for _, t := range s.Tasks {
+		plan.restless = plan.restless || t.Decide != nil
+		if t.Timer != 0 {
+			plan.timed = append(plan.timed, t)
+		}
+	}
+	for _, g := range []*Group{&s.Enter, &s.Body} {
+		for _, t := range g.Tasks {
+			if t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls) {
+				plan.steps = append(plan.steps, planStep{task: t})
+				plan.reads = plan.reads.With(t.Reads)
+			}
+		}
+	}
+}

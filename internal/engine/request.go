@@ -1,0 +1,102 @@
+package engine
+
+// Transitions that code asks for.
+
+import "errors"
+
+// Request is a transition that a node or the host asks for.
+type Request struct {
+	// To counts a state from the root of its tree, so that it means the same in every copy.
+	To       Target
+	Priority Priority
+	Fallback bool
+}
+
+// ErrBadRequest is the answer to a request that no row could make.
+var ErrBadRequest = errors.New("the request names no state of the tree, or no priority")
+
+// Request queues a transition on behalf of the current node.
+func (a *Agent) Request(r Request) error { return a.requestFor(a.currentTask("Request"), r) }
+
+func (a *Agent) requestFor(t *Task, r Request) error { return a.request(t.State, t.Site, r) }
+
+// HostRequest queues a transition as if the deepest state of the top tree had asked.
+func (a *Agent) HostRequest(r Request) error {
+	s := a.Deepest()
+	if s == nil {
+		return ErrEnded
+	}
+	for s.Tree != a.Top() {
+		s = s.Parent
+	}
+	return a.request(s, Site{Name: "host"}, r)
+}
+
+func (a *Agent) request(from *State, site Site, r Request) error {
+	p := a.host.Program
+	if !p.canRequest(from, r) {
+		return ErrBadRequest
+	}
+	in := a.needInbox(from.Tree.Region)
+	if len(in.requests) >= p.MaxEvents {
+		return ErrQueueFull
+	}
+	if r.To > 0 {
+		r.To += Target(from.Tree.Root.ID)
+	}
+	in.requests = append(in.requests, Rule{
+		State: from, Target: r.To, Priority: r.Priority, Fallback: r.Fallback, Site: site, Cause: "request",
+	})
+	a.disturb()
+	return nil
+}
+
+func (p *Program) canRequest(from *State, r Request) bool {
+	if r.Priority < Low || r.Priority > Critical {
+		return false
+	}
+	if r.To > 0 {
+		return p.StateIn(from.Tree, r.To) != nil
+	}
+	return r.To <= ToRoot && r.To >= ToFail
+}
+
+// StateIn is the state of a tree that a request would name, or nil.
+func (p *Program) StateIn(tree *Tree, target Target) *State {
+	if id := int(tree.Root.ID) + int(target); target > 0 && id < len(p.States) && p.States[id].Tree == tree {
+		return p.States[id]
+	}
+	return nil
+}
+
+// AsTarget is how a request names s.
+func (s *State) AsTarget() Target { return Target(s.ID - s.Tree.Root.ID) }
+
+// tryRequests takes the first request within a band of priorities that is not declined.
+func (f *frame) tryRequests(r *round, highest, lowest Priority) *Rule {
+	in := f.inboxOf(f.region)
+	for priority := highest; priority >= lowest; priority-- {
+		for i := range r.requests {
+			rule := &in.requests[i]
+			root := rule.State.Tree.Root
+			if rule.Priority == priority && f.onPath(root) && f.take(rule, nil, Unset) {
+				return rule
+			}
+		}
+	}
+	return nil
+}
+
+// askTasks gives running tasks their chance to request a transition, from the leaf up.
+func (f *frame) askTasks() {
+	if plan := f.path[f.entered()-1].Plan; plan != nil && !plan.restless {
+		return
+	}
+	for depth := f.entered() - 1; depth >= 0; depth-- {
+		for _, t := range f.path[depth].Tasks {
+			if t.Decide != nil && *f.mark(t) == markRunning {
+				f.notify(t, t.Decide)
+			}
+		}
+	}
+}

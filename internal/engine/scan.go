@@ -1,0 +1,233 @@
+package engine
+
+// Effects and transitions: section 7 of the execution rules.
+
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/trace"
+)
+
+// round is what one scan may consider.
+type round struct {
+	event  *Event // on offer, or nil
+	polled bool
+	// These were made before the step began. Later ones wait for the next.
+	requests, broadcasts int
+}
+
+// scanStep is step 3 of an update, once no handoff is latched.
+func (f *frame) scanStep() {
+	r := round{polled: true}
+	f.askTasks()
+	in := f.inboxOf(f.region)
+	if in != nil {
+		r.requests, r.broadcasts = len(in.requests), len(in.broadcasts)
+	}
+	f.runEffects(&r)
+	if in == nil {
+		f.scan(&r)
+		return
+	}
+	f.rounds(in, &r)
+	if f.running() {
+		in.requests = slices.Delete(in.requests, 0, r.requests)
+		in.broadcasts = slices.Delete(in.broadcasts, 0, r.broadcasts)
+	}
+}
+
+func (f *frame) rounds(in *inbox, r *round) {
+	for f.running() && !f.latched() {
+		r.event = f.offer(in)
+		if r.event == nil && !r.polled {
+			return
+		}
+		if r.event != nil && !in.offered {
+			in.offered = true
+			f.runEffects(r)
+		}
+		winner, byEvent := f.scan(r)
+		r.polled = r.polled && byEvent
+		switch {
+		case !f.running() || r.event == nil:
+			return
+		case byEvent:
+			f.spend(in, winner)
+		case winner == nil:
+			in.endTurn()
+		}
+	}
+}
+
+// runEffects runs the effects of the round's event, or those that have none.
+func (f *frame) runEffects(r *round) {
+	for _, s := range f.path[:f.entered()] {
+		for _, effect := range s.Effects {
+			if (effect.Trigger == OnEvent) != (r.event != nil) || !f.triggered(effect, r) || !f.holds(effect, r.event) {
+				continue
+			}
+			f.oracle.giveUp()
+			if effect.Trigger == After {
+				*f.timer(effect.Timer) = never
+			}
+			if f.traced() {
+				f.traceRule(trace.EffectRan, effect, r.event, move{})
+			}
+			f.act(effect, r.event)
+		}
+	}
+}
+
+func (f *frame) scanOrder() []*Rule {
+	entered := f.path[:f.entered()]
+	if plan := entered[len(entered)-1].Plan; plan != nil {
+		return plan.rules
+	}
+	f.rules = ScanOrder(f.rules[:0], entered)
+	return f.rules
+}
+
+// scan takes the first row that wins, and says whether the event on offer made it.
+func (f *frame) scan(r *round) (winner *Rule, byEvent bool) {
+	asked := Critical + 1 // requests down to this priority have been tried
+	for _, rule := range f.scanOrder() {
+		if r.requests > 0 && r.polled && rule.Priority < asked {
+			if winner = f.tryRequests(r, asked-1, rule.Priority); winner != nil {
+				return winner, false
+			}
+			asked = rule.Priority
+		}
+		if rule.Delay != nil {
+			if f.tryDelayed(rule, r) {
+				return rule, false
+			}
+			continue
+		}
+		var event *Event
+		if rule.Trigger == OnEvent {
+			event = r.event
+		}
+		if f.triggered(rule, r) && f.holds(rule, event) && f.take(rule, event, Unset) {
+			return rule, event != nil
+		}
+	}
+	if r.requests > 0 && r.polled {
+		winner = f.tryRequests(r, asked-1, Low)
+	}
+	return winner, false
+}
+
+func (f *frame) triggered(rule *Rule, r *round) bool {
+	switch {
+	case rule.Trigger == OnEvent:
+		return r.event != nil && f.host.Program.Universe.Tags.Matches(r.event.tag, rule.Tag)
+	case !r.polled:
+		return false
+	case rule.Trigger == After:
+		return f.Due(*f.timer(rule.Timer))
+	case rule.Trigger == Every:
+		return f.Due(*f.timer(rule.Timer)) && f.useBeat(rule)
+	case rule.Trigger == OnDelegate:
+		return r.broadcasts > 0 && slices.Contains(f.inboxOf(f.region).broadcasts[:r.broadcasts], rule.Tag)
+	default:
+		return true
+	}
+}
+
+// useBeat moves an every row to its first beat after now.
+func (f *frame) useBeat(rule *Rule) bool {
+	due, period := f.timer(rule.Timer), max(rule.Period(f.Agent), 1)
+	*due = later(f.now-(f.now-*due)%period, period)
+	return true
+}
+
+// holds tests a row's if, unless the plan has tested it in this update.
+func (f *frame) holds(rule *Rule, event *Event) bool {
+	if known := f.pickup.rule; known != nil {
+		if rule == known {
+			f.pickup.rule = nil
+		}
+		return rule == known
+	}
+	if rule.ReadsEvent {
+		f.run.event = event
+	}
+	return f.test(rule.If)
+}
+
+// tryDelayed arms a row with a delay, or takes it once its time has come.
+func (f *frame) tryDelayed(rule *Rule, r *round) bool {
+	due := f.timer(rule.Timer)
+	if *due == never {
+		if f.triggered(rule, r) && f.holds(rule, r.event) {
+			f.arm(rule, r.event)
+		}
+		return false
+	}
+	ready := f.Due(*due)
+	if !r.polled || !ready && rule.Trigger != Continuous {
+		return false
+	}
+	var event *Event
+	if rule.ReadsEvent {
+		event = f.side.takeArmed(rule)
+	}
+	holds := f.holds(rule, event)
+	if ready || !holds {
+		*due = never
+	}
+	return ready && holds && f.take(rule, event, Unset)
+}
+
+func (f *frame) arm(rule *Rule, event *Event) {
+	f.oracle.giveUp()
+	*f.timer(rule.Timer) = min(f.In(rule.Delay(f.Agent)), never-1)
+	if rule.ReadsEvent {
+		f.side.armed = append(f.side.armed, armedEvent{rule, *event})
+	}
+}
+
+// act applies a row's set, then its do.
+func (f *frame) act(rule *Rule, event *Event) {
+	if rule.ReadsEvent {
+		f.run.event = event
+	}
+	if rule.Set != nil {
+		rule.Set(f.Agent)
+	}
+	for _, t := range rule.Do {
+		f.runInstant(t)
+	}
+}
+
+// take makes a row's transition, unless it is declined. The result is the one
+// that triggered an on row.
+func (f *frame) take(rule *Rule, event *Event, result Status) bool {
+	m := f.resolve(rule, result)
+	if m.kind == moveNone {
+		return false
+	}
+	if f.oracle != nil {
+		f.oracle.conclude(rule, m)
+		return true
+	}
+	f.commit(rule, event, m)
+	return true
+}
+
+func (f *frame) commit(rule *Rule, event *Event, m move) {
+	if rule.Trigger == After {
+		*f.timer(rule.Timer) = never
+	}
+	f.transitions++
+	if f.traced() {
+		f.traceRule(trace.Transitioned, rule, event, m)
+	}
+	f.act(rule, event)
+	if m.kind != moveStay {
+		if rule.Delay != nil {
+			event = nil // the event that armed the row had its turn long ago
+		}
+		f.handOff(m, event)
+	}
+}

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// side holds what few agents need at any moment. It is taken on first use; a
+// crowd takes it back once it is empty.
+type side struct {
+	inboxes []inbox // by region
+
+	armed     []armedEvent
+	listeners []listener
+	echoes    []value.Tag // broadcasts made by listeners
+	hearing   bool        // a listener is being called
+	mailbox   *mailbox
+
+	fault       *Fault
+	tracer      trace.Tracer
+	last        *trace.Transition
+	description string
+	paused      bool
+}
+
+// inbox is what waits for one path's next scan.
+type inbox struct {
+	queue []Event
+	// next is the first event of the queue that has not had its turn, and due
+	// the first that must wait for another update.
+	next, due int
+	offered   bool // the effects of the next event have run
+	visible   []sighting
+	carried   carriedEvent
+
+	requests   []Rule
+	broadcasts []value.Tag
+}
+
+func (a *Agent) needSide() *side {
+	if a.side == nil {
+		if cursor := a.host.cursor; cursor != nil {
+			a.side = cursor.takeSide()
+		} else {
+			a.side = &side{}
+		}
+	}
+	return a.side
+}
+
+func (a *Agent) needInbox(region *Region) *inbox {
+	s := a.needSide()
+	if len(s.inboxes) <= region.Index {
+		// All at once, since a frame holds on to its inbox.
+		s.inboxes = append(s.inboxes, make([]inbox, len(a.host.Program.Regions)-len(s.inboxes))...)
+	}
+	return &s.inboxes[region.Index]
+}
+
+// inboxOf is nil when nothing has ever been sent to the region.
+func (a *Agent) inboxOf(region *Region) *inbox {
+	if a.side == nil || len(a.side.inboxes) <= region.Index {
+		return nil
+	}
+	return &a.side.inboxes[region.Index]
+}
+
+func (in *inbox) waiting() bool {
+	return len(in.queue) > 0 || len(in.requests) > 0 || len(in.broadcasts) > 0
+}
+
+func (in *inbox) reset() {
+	*in = inbox{
+		queue: emptied(in.queue), visible: emptied(in.visible),
+		requests: emptied(in.requests), broadcasts: in.broadcasts[:0],
+	}
+}
+
+// emptied keeps a slice's room and lets go of what it pointed to.
+func emptied[T any](items []T) []T { return slices.Delete(items, 0, len(items)) }
+
+// pressing reports whether the next update has work here.
+func (s *side) pressing() bool {
+	return len(s.inboxes) > 0 && s.inboxes[0].waiting() || len(s.echoes) > 0
+}
+
+// vacant reports whether the agent would be the same without its side record.
+func (s *side) vacant() bool {
+	for i := range s.inboxes {
+		if s.inboxes[i].waiting() || s.inboxes[i].carried.present {
+			return false
+		}
+	}
+	return len(s.armed) == 0 && len(s.listeners) == 0 && len(s.echoes) == 0 && s.mailbox.vacant() &&
+		s.fault == nil && s.tracer == nil && s.description == "" && !s.paused
+}
+
+// Describe gives the agent a name for faults and dumps.
+func (a *Agent) Describe(description string) { a.needSide().description = description }
+
+// Description is what Describe set.
+func (a *Agent) Description() string {
+	if a.side == nil {
+		return ""
+	}
+	return a.side.description
+}
+
+// SetPaused makes the agent ignore updates, or heed them again.
+func (a *Agent) SetPaused(paused bool) {
+	if paused == a.Paused() {
+		return
+	}
+	a.needSide().paused = paused
+	a.disturb()
+}
+
+// Paused reports whether the agent ignores updates.
+func (a *Agent) Paused() bool { return a.side != nil && a.side.paused }

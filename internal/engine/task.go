@@ -1,0 +1,233 @@
+package engine
+
+import (
+	"fmt"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/trace"
+)
+
+type (
+	// Hook is a method of a node that answers with a status.
+	Hook = func(node unsafe.Pointer, a *Agent) Status
+	// Notice is a method of a node that answers nothing.
+	Notice = func(node unsafe.Pointer, a *Agent)
+)
+
+// Ticking says when a task's Tick can do anything.
+type Ticking uint8
+
+// The kinds of ticking.
+const (
+	TickAlways   Ticking = iota
+	TickPolls            // it only reads: the same inputs give the same answer
+	TickOnTimer          // only once its Timer is due
+	TickOnEvents         // only in an update in which tasks can see an event
+)
+
+// Task is a task row, an evaluator, a behavior tree node or a call of a Go
+// function. Any hook may be nil.
+type Task struct {
+	Tick Hook
+	Data Loc
+	Mark Offset
+	ID   uint32
+
+	Ticking                Ticking
+	Background, Hold, Keep bool
+	Instant                bool
+	BindOnExit             bool
+	Flow                   Flow // of a behavior tree node
+	Reactive, PreemptAfter bool
+	Enter                  Hook
+	Exit, Suspend, Resume  Notice
+	Decide                 Notice
+	Completed              func(node unsafe.Pointer, a *Agent, result Status, finished *State)
+	Hear                   func(node unsafe.Pointer, a *Agent, delegate value.Tag) Status
+	Compose                func(node unsafe.Pointer, a *Agent, children Children) Status
+	Debug                  func(node unsafe.Pointer, a *Agent) string
+	// Bind evaluates the fields that are not constant.
+	Bind func(*Agent)
+
+	DataType *value.Type
+	Template unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
+	// Timer is a time that matters while the task runs, and stands still while
+	// it is suspended.
+	Timer Offset
+	Reads Reads // of a task that polls
+
+	Children []*Task
+	Cond     *Cond
+	Count    func(*Agent) int64         // of repeat, retry and parallel
+	Period   func(*Agent) time.Duration // of timeout, delay, cooldown and an evaluator
+	Place    Offset                     // what a behavior tree node or an evaluator remembers
+	Tree     *Tree                      // of run and include
+
+	State *State
+	Site  Site
+}
+
+func (t *Task) counted() bool { return !t.Background && !t.Hold }
+
+// mark is how far a task has come. Zero is at rest.
+type mark uint8
+
+const (
+	markStatus  mark = 0b11
+	markRunning      = mark(Running)
+	markExited  mark = 1 << 2
+	markKept    mark = 1 << 3 // carried through a restart, and waiting for its body
+	// The result that a task gave outside its Enter or Tick waits here for step 4.
+	pendingShift      = 4
+	markPending  mark = 0b11 << pendingShift
+)
+
+func (m mark) status() Status { return Status(m & markStatus) }
+
+// open reports whether the task has had its Enter and not its Exit.
+func (m mark) open() bool { return m&markStatus != 0 && m&markExited == 0 }
+
+func (m mark) running() bool { return m&(markStatus|markExited) == markRunning }
+
+func (a *Agent) mark(t *Task) *mark { return Cell[mark](a, t.Mark) }
+
+// Current is the node that is being called.
+func (a *Agent) Current() *Task { return a.host.Program.Tasks[a.task] }
+
+// Calling makes t the node that is being called, and returns the ID to put back.
+func (a *Agent) Calling(id uint32) (outer uint32) {
+	outer, a.task = a.task, id
+	return outer
+}
+
+func (a *Agent) enterTask(t *Task) Status {
+	a.task = t.ID
+	a.resetData(t)
+	if t.Bind != nil {
+		t.Bind(a)
+	}
+	*a.mark(t) = markRunning // before the call: an Enter that panics still gets its Exit
+	if a.traced() {
+		a.traceTask(trace.TaskEntered, t, Unset)
+	}
+	if t.Enter == nil {
+		return Running
+	}
+	return a.record(t, t.Enter(a.At(t.Data), a))
+}
+
+// tickTask ticks a running task.
+func (a *Agent) tickTask(t *Task) Status {
+	a.task = t.ID
+	if t.Tick == nil || *a.mark(t)&markPending != 0 || t.Ticking == TickOnEvents && !a.seesEvents(t) {
+		return a.record(t, Running)
+	}
+	return a.record(t, t.Tick(a.At(t.Data), a))
+}
+
+// record notes what a running task answered.
+func (a *Agent) record(t *Task, answer Status) Status {
+	m := a.mark(t)
+	if answer == Running && *m&markPending == 0 {
+		return Running
+	}
+	return a.recordResult(t, m, answer)
+}
+
+func (a *Agent) recordResult(t *Task, m *mark, result Status) Status {
+	switch result {
+	case Running:
+		result = Status(*m & markPending >> pendingShift)
+	case Succeeded, Failed:
+	default:
+		a.task = t.ID
+		panic(fmt.Errorf("answered %q; a task answers Running, Succeeded or Failed", result))
+	}
+	*m = mark(result)
+	if a.side != nil {
+		a.side.mailbox.finished(t)
+		a.traceTask(trace.TaskFinished, t, result)
+	}
+	return result
+}
+
+// exitTask exits t if it is open. A second call does nothing, which lets the
+// unwinding after a fault simply start over when an Exit panics.
+func (a *Agent) exitTask(t *Task) {
+	m := a.mark(t)
+	if !m.open() {
+		return
+	}
+	for i := len(t.Children) - 1; i >= 0; i-- {
+		a.exitTask(t.Children[i])
+	}
+	if t.Flow == FlowRun {
+		a.stopRun(t)
+	}
+	a.task = t.ID
+	if t.BindOnExit && !a.faulting {
+		t.Bind(a)
+	}
+	*m = *m&markStatus | markExited
+	if a.side != nil {
+		a.side.release(t)
+		a.traceTask(trace.TaskExited, t, m.status())
+	}
+	if t.Exit != nil {
+		t.Exit(a.At(t.Data), a)
+	}
+}
+
+func (a *Agent) exitTasks(tasks []*Task) {
+	for i := len(tasks) - 1; i >= 0; i-- {
+		a.exitTask(tasks[i])
+	}
+}
+
+// runInstant runs a row of cleanup or do, whose result nobody wants.
+func (a *Agent) runInstant(t *Task) {
+	a.enterTask(t)
+	a.exitTask(t)
+}
+
+func (a *Agent) notify(t *Task, hook Notice) {
+	if hook != nil {
+		a.task = t.ID
+		hook(a.At(t.Data), a)
+	}
+}
+
+// Finish gives the current task a result, which its group takes when it next
+// reaches the task.
+func (a *Agent) Finish(result Status) { a.finishTask(a.currentTask("Finish"), result) }
+
+func (a *Agent) finishTask(t *Task, result Status) {
+	if result != Succeeded && result != Failed {
+		panic(fmt.Errorf("finished as %q; a task finishes as Succeeded or Failed", result))
+	}
+	if m := a.mark(t); m.running() && *m&markPending == 0 {
+		*m |= mark(result) << pendingShift
+		if a.side != nil {
+			a.side.mailbox.finished(t)
+		}
+		a.disturb()
+	}
+}
+
+// currentTask is the node being called, for something that a function or a
+// condition may not do because selection only reads.
+func (a *Agent) currentTask(what string) *Task {
+	t := a.Current()
+	if t == nil || t.Mark == 0 {
+		panic(fmt.Errorf("%s is for tasks and evaluators; a condition or a function only reads", what))
+	}
+	return t
+}
+
+// release ends what a task that is being exited still has outstanding.
+func (s *side) release(t *Task) {
+	s.unbind(t, 0)
+	s.mailbox.close(t)
+}

@@ -1,0 +1,180 @@
+package engine
+
+// Start, update and stop: section 3 of the execution rules.
+
+import (
+	"errors"
+	"time"
+)
+
+// step is how far an update has come.
+type step uint8
+
+const (
+	stepClock step = iota // nothing has been done
+	stepScan              // the evaluators have been ticked
+	stepTick              // no row won
+)
+
+// ErrRunning is the answer to starting a tree twice.
+var ErrRunning = errors.New("the tree is already running")
+
+// Start starts the tree, and returns its fault if it has one.
+func (a *Agent) Start() error {
+	if a.busy || a.Status() == Running {
+		return ErrRunning
+	}
+	if err := a.Supplied(); err != nil {
+		return err
+	}
+	if cursor := a.host.cursor; cursor != nil {
+		cursor.restartClock()
+	} else {
+		a.now = 0
+	}
+	a.start()
+	return a.Err()
+}
+
+func (a *Agent) start() {
+	a.delta, a.updates = 0, 0
+	if a.side != nil {
+		a.side.fault, a.side.last = nil, nil
+	}
+	a.busy = true
+	defer a.conclude(Unset)
+	f := a.open(a.host.Program.Regions[0])
+	f.start()
+	f.settle()
+}
+
+// Update runs one update of a lone agent.
+func (a *Agent) Update(dt time.Duration) {
+	if a.plan == nil || a.busy || a.visiting {
+		return
+	}
+	if a.side != nil {
+		if a.side.paused {
+			return
+		}
+		a.checkMail()
+	}
+	a.delta = max(dt, 0)
+	a.now = min(later(a.now, a.delta), never-1)
+	a.updates++
+	a.busy = true
+	defer a.conclude(Running)
+	a.advance()
+}
+
+// advance runs an update whose clock has been set.
+func (a *Agent) advance() {
+	if a.now < a.wake {
+		a.follow(a.plan)
+	} else {
+		a.ring(a.plan)
+	}
+}
+
+// Stop stops the tree: at once, or at the end of the update that asks for it.
+func (a *Agent) Stop() {
+	if a.Status() != Running {
+		return
+	}
+	a.stopAsked = true
+	a.disturb()
+	if !a.busy {
+		a.busy = true
+		a.concludeWith(Running, nil)
+	}
+}
+
+// conclude ends a start or an update. It must be deferred directly, so that it
+// can turn a panic into a fault.
+func (a *Agent) conclude(before Status) { a.concludeWith(before, recover()) }
+
+func (a *Agent) concludeWith(before Status, panicked any) {
+	if panicked == nil && a.stopAsked && a.Status() == Running {
+		panicked = a.attempt(func() { a.open(a.host.Program.Regions[0]).stop(Stopped) })
+	}
+	if panicked != nil {
+		a.unwind(panicked)
+	}
+	status := a.Status()
+	if status != Running {
+		a.retire(status)
+	}
+	a.busy, a.stopAsked = false, false
+	if a.run != nil {
+		a.returnRunner()
+	}
+	if status != before && a.host.OnStatus != nil {
+		a.host.OnStatus(a, status)
+	}
+}
+
+func (a *Agent) retire(status Status) {
+	a.plan, a.wake = nil, never
+	if s := a.side; s != nil {
+		s.armed, s.echoes, s.hearing = emptied(s.armed), s.echoes[:0], false
+		s.mailbox.discard()
+		a.traceEnd(status)
+	}
+}
+
+// takeOver runs the general code from some point of an update to its end.
+func (a *Agent) takeOver(from step, at pickup) {
+	f := a.open(a.host.Program.Regions[0])
+	f.pickup, a.stirred = at, true
+	if from == stepClock && a.side != nil {
+		a.takeMail()
+		a.echo()
+	}
+	f.update(from)
+	f.settle()
+}
+
+func (f *frame) start() {
+	f.head.leaf, f.head.entered, f.head.status = 0, 0, Running
+	f.unlatch()
+	outer := f.setChange(change{})
+	started := f.startTree(f.rootOf(f.region).Tree)
+	f.setChange(outer)
+	if !started {
+		f.end(Failed)
+	}
+	f.complete()
+}
+
+func (f *frame) update(from step) {
+	if from == stepClock {
+		if in := f.inboxOf(f.region); in != nil {
+			in.due = len(in.queue)
+		}
+		for _, s := range f.path[:f.live()] {
+			if s.IsRoot() {
+				f.evaluate(s.Tree)
+			}
+		}
+	}
+	if from <= stepScan {
+		if f.latched() {
+			f.advanceLatch()
+		}
+		if f.running() && !f.latched() {
+			f.scanStep()
+		}
+	}
+	f.tickStates()
+	f.complete()
+	if in := f.inboxOf(f.region); in != nil {
+		in.endUpdate()
+	}
+}
+
+func (f *frame) stop(status Status) {
+	if f.entered() > 0 {
+		f.stopTree(f.path[0])
+	}
+	f.end(status)
+}
