@@ -1,0 +1,128 @@
+package expr
+
+// Every product is converted explicitly, which forbids the compiler to fuse it
+// with an addition: results are the same on every platform.
+
+import (
+	"errors"
+	"math"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+var errDivision = errors.New("division by zero")
+
+func (c *checker) binary(tree *ast) *Expr {
+	switch tree.text {
+	case "and":
+		return Join(engine.And, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
+	case "or":
+		return Join(engine.Or, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
+	case "in":
+		return c.contains(tree)
+	case "+", "-", "*", "/", "%":
+	default:
+		return c.comparison(tree)
+	}
+	left := c.operand(tree.args[0], nil)
+	right := c.operand(tree.args[1], left.Type)
+	if !left.Valid() || !right.Valid() {
+		return Invalid()
+	}
+	if e := arithmetic(tree.text, left, right, c.site(tree)); e != nil {
+		return e.from(left, right)
+	}
+	problem := c.errorAt(tree.at, "type-mismatch", "%s cannot be applied to %s and %s", tree.text, left.Type.Phrase(), right.Type.Phrase())
+	if left.Type.Kind == value.KindDuration || left.Type.Kind == value.KindString {
+		problem.Hint("%s", remedyFor(right, left.Type))
+	}
+	return Invalid()
+}
+
+// arithmetic is nil where the operator does not take these types.
+func arithmetic(op string, left, right *Expr, site engine.Site) *Expr {
+	l, r := left.Type.Kind, right.Type.Kind
+	scales := op == "*" || op == "/"
+	switch {
+	case l == r && (l == value.KindInt && op != "/" || l == value.KindDuration && !scales):
+		return whole(computed(left.Type), wholeOp(op, left.Int, right.Int, site))
+	case left.Type.Numeric() && right.Type.Numeric(), l == value.KindDuration && r == l && op == "/":
+		return float(floatOp(op, left.number(), right.number(), site))
+	case op == "*" && left.Type.Numeric() && (r == value.KindDuration || r == value.KindVec):
+		return arithmetic(op, right, left, site)
+	case l == value.KindDuration && r == value.KindInt && op == "*":
+		return whole(value.Duration, wholeOp(op, left.Int, right.Int, site))
+	case l == value.KindDuration && right.Type.Numeric() && scales:
+		scaled := floatOp(op, left.number(), right.number(), site)
+		return whole(value.Duration, func(a agent) int64 { return toWhole(math.Round(scaled(a)), site) })
+	case l == value.KindVec:
+		return vecOp(op, left, right, site)
+	case l == value.KindString && r == l && op == "+":
+		first, second := left.String, right.String
+		return text(func(a agent) string { return first(a) + second(a) })
+	default:
+		return nil
+	}
+}
+
+func divisor[T int64 | float64](get func(agent) T, site engine.Site) func(agent) T {
+	return func(a agent) T {
+		v := get(a)
+		if v == 0 {
+			engine.Raise(site, errDivision)
+		}
+		return v
+	}
+}
+
+func wholeOp(op string, l, r func(agent) int64, site engine.Site) func(agent) int64 {
+	switch op {
+	case "+":
+		return func(a agent) int64 { return l(a) + r(a) }
+	case "-":
+		return func(a agent) int64 { return l(a) - r(a) }
+	case "*":
+		return func(a agent) int64 { return l(a) * r(a) }
+	default:
+		r = divisor(r, site)
+		return func(a agent) int64 { return l(a) % r(a) }
+	}
+}
+
+func floatOp(op string, l, r func(agent) float64, site engine.Site) func(agent) float64 {
+	switch op {
+	case "+":
+		return func(a agent) float64 { return l(a) + r(a) }
+	case "-":
+		return func(a agent) float64 { return l(a) - r(a) }
+	case "*":
+		return func(a agent) float64 { return float64(l(a) * r(a)) }
+	case "/":
+		r = divisor(r, site)
+		return func(a agent) float64 { return l(a) / r(a) }
+	default:
+		r = divisor(r, site)
+		return func(a agent) float64 { return math.Mod(l(a), r(a)) }
+	}
+}
+
+func vecOp(op string, left, right *Expr, site engine.Site) *Expr {
+	l, r, by := left.Vec, right.Vec, right.number()
+	switch {
+	case op == "+" && r != nil:
+		return vector(func(a agent) value.Vec { return l(a).Add(r(a)) })
+	case op == "-" && r != nil:
+		return vector(func(a agent) value.Vec { return l(a).Sub(r(a)) })
+	case op == "*" && right.Type.Numeric():
+		return vector(func(a agent) value.Vec { return l(a).Scale(by(a)) })
+	case op == "/" && right.Type.Numeric():
+		by = divisor(by, site)
+		return vector(func(a agent) value.Vec {
+			v, d := l(a), by(a)
+			return value.Vec{X: v.X / d, Y: v.Y / d, Z: v.Z / d}
+		})
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,233 @@
+package expr
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Scope gives names their meaning.
+type Scope interface {
+	// Lookup is nil for a name that it does not know.
+	Lookup(name string) *Expr
+	// Function is nil for a name that the game has not registered.
+	Function(name string, at diag.Pos) *Function
+	// Names and FunctionNames are for suggestions.
+	Names() []string
+	FunctionNames() []string
+	// Enums lists the enums whose members may be named by themselves.
+	Enums() []*value.Type
+}
+
+// Function is a condition, a consideration or a function of the game's.
+type Function struct {
+	Params []Param
+	// Call is given an argument, or nil, for each param.
+	Call func(args []*Expr) *Expr
+}
+
+// Param is a field of a Function.
+type Param struct {
+	Name     string
+	Type     *value.Type
+	Required bool
+}
+
+// Compiler compiles the values written in one place of a tree.
+type Compiler struct {
+	Scope    Scope
+	Universe *value.Universe
+	Problems *diag.List
+	// OnWrite is told of each place that is assigned to. It may be nil.
+	OnWrite func(place *Expr)
+}
+
+// SiteAt is where a fault is reported.
+func SiteAt(name string, pos diag.Pos) engine.Site {
+	return engine.Site{Name: name, File: pos.FileName(), Line: pos.Line, Column: pos.Column}
+}
+
+// Value compiles a node to a value of type want, or of any type for nil.
+func (c *Compiler) Value(n *syntax.Node, want *value.Type) *Expr {
+	return c.fit(c.loose(n, want), want, n.Pos)
+}
+
+// loose takes want only as a hint.
+func (c *Compiler) loose(n *syntax.Node, want *value.Type) *Expr {
+	switch {
+	case want != nil && want.Kind == value.KindVec && (n.Kind == syntax.List || n.Kind == syntax.Map && !n.LooksLikeText()):
+		return c.vecNode(n)
+	case want != nil && want.Kind == value.KindString && n.Kind == syntax.Scalar && !c.readsAsExpression(n):
+		return c.Text(n)
+	case n.Kind == syntax.List:
+		return c.listOf(len(n.Items), want, n.Pos, func(i int, want *value.Type) (*Expr, diag.Pos) {
+			return c.loose(n.Items[i], want), n.Items[i].Pos
+		})
+	}
+	source, ok := n.Scalar(c.Problems, "an expression")
+	if !ok {
+		return Invalid()
+	}
+	return c.source(n, source, 0, want)
+}
+
+// source compiles the expression that lies in n's text, from an offset to the end of text.
+func (c *Compiler) source(n *syntax.Node, text string, from int, want *value.Type) *Expr {
+	tree, err := parse(text, from)
+	if err != nil {
+		c.Problems.Error(n.PosAt(err.at), err.code, "%s", err.message).Hint("%s", err.remedy)
+		return Invalid()
+	}
+	return (&checker{c, n}).operand(tree, want)
+}
+
+// readsAsExpression decides what a scalar means where a string is assigned. YAML
+// has dropped its quotes, so it is an expression only if it starts with
+// something that an expression knows; anything else is the text itself.
+func (c *Compiler) readsAsExpression(n *syntax.Node) bool {
+	tree, err := parse(n.Text, 0)
+	if err != nil {
+		return false
+	}
+	for len(tree.args) > 0 && tree.form != formCall {
+		tree = tree.args[0]
+	}
+	switch tree.form {
+	case formText:
+		return true
+	case formCall:
+		return builtin(tree.text) != nil || c.Scope.Function(tree.text, n.Pos) != nil
+	case formName:
+		return c.Scope.Lookup(tree.text) != nil
+	default:
+		return !n.Quoted && n.Text == tree.text // a bare number is a mistake, and not text
+	}
+}
+
+func (c *Compiler) vecNode(n *syntax.Node) *Expr {
+	parts := n.Items
+	if n.Kind == syntax.Map {
+		n.Mapping(c.Problems, "a vec", "x", "y", "z")
+		if parts = []*syntax.Node{n.Get("x"), n.Get("y")}; n.Get("z") != nil {
+			parts = append(parts, n.Get("z"))
+		}
+	}
+	if len(parts) < 2 || len(parts) > 3 || parts[0] == nil || parts[1] == nil {
+		c.Problems.Error(n.Pos, "type-mismatch", "a vec has an x, a y and perhaps a z").Hint("write [1, 2] or [1, 2, 3]")
+		return Invalid()
+	}
+	coordinates := make([]*Expr, len(parts))
+	for i, part := range parts {
+		coordinates[i] = c.Value(part, value.Float)
+	}
+	return makeVec(coordinates)
+}
+
+// fit converts e to want, or reports that it cannot.
+func (c *Compiler) fit(e *Expr, want *value.Type, pos diag.Pos) *Expr {
+	switch {
+	case want == nil || !e.Valid():
+		return e
+	case want.Kind == value.Invalid:
+		return Invalid()
+	case want.Kind == value.KindFloat && e.Type.Kind == value.KindInt:
+		return float(e.number()).from(e)
+	case want.Kind == value.KindTag && e.Type.Kind == value.KindString && e.Const:
+		return c.tag(e.String(nil), pos)
+	case want.Kind == value.KindEnum && e.Type.Kind == value.KindString && e.Const && member(want, e.String(nil)) != nil:
+		return member(want, e.String(nil))
+	case want.Accepts(e.Type):
+		return e
+	}
+	problem := c.Problems.Error(pos, "type-mismatch", "expected %s, and this is %s", want.Phrase(), e.Type.Phrase())
+	problem.Hint("%s", remedyFor(e, want))
+	return Invalid()
+}
+
+func remedyFor(e *Expr, want *value.Type) string {
+	switch {
+	case want.Kind == value.KindDuration && e.Type.Numeric() && e.Const:
+		return fmt.Sprintf("give it a unit: %[1]vs or %[1]vms", e.number()(nil))
+	case want.Kind == value.KindDuration && e.Type.Numeric():
+		return "multiply it by a duration, such as 1s"
+	case want.Kind == value.KindInt && e.Type.Kind == value.KindFloat:
+		return "use floor or round, or declare the variable with a decimal point, as in 100.0"
+	case want.Numeric() && e.Type.Kind == value.KindDuration:
+		return "use seconds(...) to make it a number"
+	case want.Kind == value.KindBool && e.Type.Numeric():
+		return "compare it with something, as in > 0"
+	case want.Kind == value.KindBool && e.Type.Kind == value.KindEntity:
+		return "compare it: != none"
+	case want.Kind == value.KindString:
+		return `put it in quoted text as a placeholder: "{...}"`
+	default:
+		return ""
+	}
+}
+
+func (c *Compiler) tag(name string, pos diag.Pos) *Expr {
+	if name != "" && !value.ValidTag(name) {
+		c.Problems.Error(pos, "bad-value", "%q is not a tag", name).Hint("a tag is words joined by dots, such as damage.fire")
+		return Invalid()
+	}
+	return Whole(value.TagType, int64(c.Universe.Tags.Intern(name)))
+}
+
+// Place compiles the name of something that may be assigned to.
+func (c *Compiler) Place(n *syntax.Node) *Expr {
+	e := c.Value(n, nil)
+	if e.Valid() && !e.Writable {
+		problem := c.Problems.Error(n.Pos, "read-only", "%s cannot be assigned to", n.Text)
+		if problem.Hint("only a var, or a context field that the schema marks writable, can be"); e.ReadOnly != "" {
+			problem.Hint("%s", e.ReadOnly)
+		}
+		return Invalid()
+	}
+	if c.OnWrite != nil {
+		c.OnWrite(e)
+	}
+	return e
+}
+
+// Assignments compiles the mapping of a set.
+func (c *Compiler) Assignments(n *syntax.Node) func(agent) {
+	if !n.Mapping(c.Problems, "`set`") {
+		return nil
+	}
+	var actions []func(agent)
+	for _, pair := range n.Pairs {
+		place := c.Place(pair.Key)
+		if !place.Valid() {
+			continue
+		}
+		if v := c.Value(pair.Value, place.Type); v.Valid() && c.Fits(v, place.Type, pair.Value.Pos) {
+			actions = append(actions, place.Assign(v, SiteAt("set", pair.Value.Pos)))
+		}
+	}
+	return Sequence(actions)
+}
+
+// Fits reports a constant that is too large for the Go type that is to hold it.
+func (c *Compiler) Fits(e *Expr, t *value.Type, pos diag.Pos) bool {
+	return !e.Const || c.Store(e, t, t.New(), pos)
+}
+
+// Store writes e, which must be a constant, to memory of type t.
+func (c *Compiler) Store(e *Expr, t *value.Type, p unsafe.Pointer, pos diag.Pos) bool {
+	if !e.Valid() {
+		return false
+	}
+	if !e.Const {
+		c.Problems.Error(pos, "bad-value", "this must be a constant")
+		return false
+	}
+	err := e.evaluate(t, p)
+	if err != nil {
+		c.Problems.Error(pos, "bad-value", "%v", err)
+	}
+	return err == nil
+}

@@ -1,0 +1,187 @@
+package expr
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+type agent = *engine.Agent
+
+// Expr is a checked expression.
+type Expr struct {
+	Type *value.Type
+
+	// The closure for the type's kind is set. Int serves every whole kind, and a
+	// value of the game's own type has only its Addr.
+	Bool   func(agent) bool
+	Int    func(agent) int64
+	Float  func(agent) float64
+	Vec    func(agent) value.Vec
+	String func(agent) string
+	List   func(agent) value.List
+
+	// Addr is set for a value that lies in memory, and At too if the place is fixed.
+	Addr  func(agent) unsafe.Pointer
+	At    engine.Loc
+	Fixed bool
+	// Writable and ReadOnly say whether set may assign to it, and if not, why.
+	Writable bool
+	ReadOnly string
+	// WritableFields marks the fields of a record that set may assign to.
+	WritableFields []string
+
+	// Members makes the expression a bundle of names, such as a row's outputs.
+	Members *Bundle
+
+	// Const says that the closure needs no agent.
+	Const  bool
+	Secret bool // it names something that a client may not read
+	Reads  engine.Reads
+
+	formula *engine.Formula
+	terms   int     // in the formula
+	items   []*Expr // of a list written out
+}
+
+// Bundle is a set of named values that is not itself a value.
+type Bundle struct {
+	What  string // for messages: "the event"
+	Names []string
+	Get   func(name string) *Expr
+}
+
+// Invalid stands for an expression whose problem has been reported. Its
+// closures are safe to build upon, since a refused tree never runs.
+func Invalid() *Expr { return &Expr{Type: value.Unknown} }
+
+// Valid reports whether the expression compiled.
+func (e *Expr) Valid() bool { return e.Type.Kind != value.Invalid }
+
+func boolean(f func(agent) bool) *Expr { return &Expr{Type: value.Bool, Bool: f} }
+
+func float(f func(agent) float64) *Expr { return &Expr{Type: value.Float, Float: f} }
+
+func vector(f func(agent) value.Vec) *Expr { return &Expr{Type: value.Vector, Vec: f} }
+
+func text(f func(agent) string) *Expr { return &Expr{Type: value.String, String: f} }
+
+func whole(t *value.Type, f func(agent) int64) *Expr { return &Expr{Type: t, Int: f} }
+
+func constant[T any](v T) func(agent) T { return func(agent) T { return v } }
+
+func (e *Expr) asConst() *Expr {
+	e.Const = true
+	return e
+}
+
+func constBool(truth bool) *Expr {
+	e := boolean(constant(truth)).asConst()
+	e.formula = &engine.Formula{Op: engine.False}
+	if truth {
+		e.formula.Op = engine.True
+	}
+	return e
+}
+
+// Whole is a constant of an int, a duration, a tag, an entity or an enum.
+func Whole(t *value.Type, v int64) *Expr { return whole(t, constant(v)).asConst() }
+
+// Constant is the value at p, which never changes.
+func Constant(t *value.Type, p unsafe.Pointer) *Expr {
+	return Indirect(t, constant(p)).asConst().folded()
+}
+
+// from makes e depend on whatever its operands depend on, and folds it if they are constant.
+func (e *Expr) from(operands ...*Expr) *Expr {
+	e.Const = !e.Reads.Volatile
+	for _, operand := range operands {
+		e.Const = e.Const && operand.Const
+		e.Secret = e.Secret || operand.Secret
+		e.Reads = e.Reads.With(operand.Reads)
+	}
+	return e.folded()
+}
+
+// Volatile marks e as able to change by itself, and as depending on its operands.
+func (e *Expr) Volatile(operands ...*Expr) *Expr {
+	e.Reads.Volatile = true
+	return e.from(operands...)
+}
+
+// folded evaluates a constant now. One that faults, such as 1 / 0, is left to
+// fault when it is reached.
+func (e *Expr) folded() *Expr {
+	if !e.Const {
+		return e
+	}
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			if _, raised := panicked.(*engine.Fault); !raised {
+				panic(panicked)
+			}
+			e.Const = false
+		}
+	}()
+	switch {
+	case e.Bool != nil:
+		known := constBool(e.Bool(nil))
+		e.Bool, e.formula, e.terms = known.Bool, known.formula, 0
+	case e.Int != nil:
+		e.Int = constant(e.Int(nil))
+	case e.Float != nil:
+		e.Float = constant(e.Float(nil))
+	case e.Vec != nil:
+		e.Vec = constant(e.Vec(nil))
+	case e.String != nil:
+		e.String = constant(e.String(nil))
+	case e.List != nil:
+		e.List = constant(e.List(nil))
+	}
+	return e
+}
+
+// number reads an int or a float as a float.
+func (e *Expr) number() func(agent) float64 {
+	switch get := e.Int; {
+	case get == nil:
+		return e.Float
+	case e.Const:
+		return constant(float64(get(nil)))
+	default:
+		return func(a agent) float64 { return float64(get(a)) }
+	}
+}
+
+// Duration reads a duration.
+func (e *Expr) Duration() func(agent) time.Duration {
+	get := e.Int
+	if e.Const && get != nil {
+		return constant(time.Duration(get(nil)))
+	}
+	return func(a agent) time.Duration { return time.Duration(get(a)) }
+}
+
+// Cond is a bool as a condition. One that names a secret is false as a whole for a client.
+func (e *Expr) Cond() *engine.Cond {
+	if !e.Valid() {
+		return &engine.Cond{}
+	}
+	if test := e.Bool; e.Secret {
+		return &engine.Cond{Reads: e.Reads, Test: func(a agent) bool { return !a.IsClient() && test(a) }}
+	}
+	return &engine.Cond{Test: e.Bool, Reads: e.Reads, Formula: e.formula}
+}
+
+// Exporter reads the value in the form that Universe.Export gives.
+func (e *Expr) Exporter(u *value.Universe, site engine.Site) func(agent) any {
+	t := e.Type
+	store := e.Storer(t, site)
+	return func(a agent) any {
+		p := t.New()
+		store(a, p)
+		return u.Export(t, p)
+	}
+}

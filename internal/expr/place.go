@@ -1,0 +1,167 @@
+package expr
+
+// This file reads and writes values where they lie. Its invariant: a place was
+// laid out for the Type that comes with it.
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+type scalar interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+}
+
+// Stored is the value at a fixed place.
+func Stored(t *value.Type, at engine.Loc) *Expr {
+	e := Indirect(t, func(a agent) unsafe.Pointer { return a.At(at) })
+	e.At, e.Fixed = at, true
+	switch t.Repr {
+	case value.Bit:
+		e.Bool = func(a agent) bool { return *(*bool)(a.At(at)) }
+		e.formula = &engine.Formula{Range: engine.Range{Field: e.field(), Low: 1, High: infinity}}
+	case value.F32:
+		e.Float = loader[float32, float64](at)
+	case value.F64:
+		e.Float = loader[float64, float64](at)
+	case value.I32:
+		e.Int = loader[int32, int64](at)
+	case value.U32:
+		e.Int = loader[uint32, int64](at)
+	case value.I64, value.U64:
+		e.Int = loader[int64, int64](at)
+	default:
+	}
+	return e
+}
+
+func (e *Expr) field() engine.Field { return engine.Field{At: e.At, Repr: e.Type.Repr} }
+
+func loader[From, To scalar](at engine.Loc) func(agent) To {
+	return func(a agent) To { return To(*(*From)(a.At(at))) }
+}
+
+// Indirect is the value at an address that is found anew each time.
+func Indirect(t *value.Type, addr func(agent) unsafe.Pointer) *Expr {
+	e := &Expr{Type: t, Addr: addr}
+	switch repr := t.Repr; {
+	case t.Kind == value.KindBool:
+		e.Bool = func(a agent) bool { return *(*bool)(addr(a)) }
+	case t.Whole():
+		e.Int = func(a agent) int64 { return repr.LoadInt(addr(a)) }
+	case t.Kind == value.KindFloat:
+		e.Float = func(a agent) float64 { return repr.LoadFloat(addr(a)) }
+	case t.Kind == value.KindVec:
+		e.Vec = func(a agent) value.Vec { return *(*value.Vec)(addr(a)) }
+	case t.Kind == value.KindString:
+		e.String = func(a agent) string { return *(*string)(addr(a)) }
+	case t.Kind == value.KindList:
+		e.List = func(a agent) value.List { return t.ListAt(addr(a)) }
+	}
+	return e
+}
+
+// part is the value at an offset within a stored one.
+func (e *Expr) part(t *value.Type, offset uintptr) *Expr {
+	var part *Expr
+	if addr := e.Addr; e.Fixed {
+		part = Stored(t, engine.Loc{Space: e.At.Space, Offset: e.At.Offset + engine.Offset(offset)})
+	} else {
+		part = Indirect(t, func(a agent) unsafe.Pointer { return unsafe.Add(addr(a), offset) })
+	}
+	part.Writable, part.ReadOnly = e.Writable, e.ReadOnly
+	return part.from(e)
+}
+
+// Storer writes e's value to memory of type t, which must accept it.
+func (e *Expr) Storer(t *value.Type, site engine.Site) func(agent, unsafe.Pointer) {
+	check := func(err error) {
+		if err != nil {
+			engine.Raise(site, err)
+		}
+	}
+	switch {
+	case t.Kind == value.KindBool:
+		return writer(e.Bool)
+	case t.Repr == value.F64:
+		return writer(e.number())
+	case t.Repr == value.F32:
+		get := e.number()
+		return func(a agent, p unsafe.Pointer) { *(*float32)(p) = float32(get(a)) }
+	case t.Repr == value.I64 && t.Kind != value.KindEnum:
+		return writer(e.Int)
+	case t.Whole():
+		get := e.Int
+		return func(a agent, p unsafe.Pointer) { check(t.StoreInt(p, get(a))) }
+	case t.Kind == value.KindVec:
+		return writer(e.Vec)
+	case t.Kind == value.KindString:
+		return writer(e.String)
+	case t.Kind == value.KindList:
+		get, elem := e.List, e.Type.Elem
+		return func(a agent, p unsafe.Pointer) { check(t.StoreList(p, elem, get(a))) }
+	default:
+		addr := e.Addr
+		return func(a agent, p unsafe.Pointer) { t.Copy(p, addr(a)) }
+	}
+}
+
+func writer[T any](get func(agent) T) func(agent, unsafe.Pointer) {
+	return func(a agent, p unsafe.Pointer) { *(*T)(p) = get(a) }
+}
+
+// Binder writes e's value to a field that is only read, such as a node's input.
+// There a list of the same element type is shared, and not copied.
+func (e *Expr) Binder(t *value.Type, site engine.Site) func(agent, unsafe.Pointer) {
+	if t.Kind == value.KindList && t.IsSlice() && e.Valid() && e.Type.Elem.Go == t.Elem.Go {
+		get := e.List
+		return func(a agent, p unsafe.Pointer) {
+			list := get(a)
+			list.Cap = list.Len // so that an append cannot write to the source
+			*(*value.List)(p) = list
+		}
+	}
+	return e.Storer(t, site)
+}
+
+// Assign stores v in the place e.
+func (e *Expr) Assign(v *Expr, site engine.Site) func(agent) {
+	store := v.Storer(e.Type, site)
+	if at := e.At; e.Fixed {
+		return func(a agent) { store(a, a.At(at)) }
+	}
+	addr := e.Addr
+	return func(a agent) { store(a, addr(a)) }
+}
+
+// evaluate writes a constant to memory of type t.
+func (e *Expr) evaluate(t *value.Type, p unsafe.Pointer) (err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			fault, raised := panicked.(*engine.Fault)
+			if !raised {
+				panic(panicked)
+			}
+			err = fault.Cause
+		}
+	}()
+	e.Storer(t, engine.Site{})(nil, p)
+	return nil
+}
+
+// Sequence runs actions in order. It is nil when there are none.
+func Sequence(actions []func(agent)) func(agent) {
+	switch len(actions) {
+	case 0:
+		return nil
+	case 1:
+		return actions[0]
+	}
+	return func(a agent) {
+		for _, action := range actions {
+			action(a)
+		}
+	}
+}
