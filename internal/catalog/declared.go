@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// DeclareNode reads an entry of `nodes`. The first word of the node's data is
+// left for its stand-in to count in.
+func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
+	n := pair.Value
+	node := &Node{Name: pair.Key.Text, Kind: Task, StandIn: true}
+	n.Mapping(problems, "a node", "kind", "description", "fields", "returns", "instant", "keep")
+	kinds := []string{"task", "evaluator", "condition", "consideration", "function", "composite", "decorator"}
+	if kind := n.Get("kind").Choice(problems, "`kind`", kinds...); kind >= 0 {
+		node.Kind = Kind(kinds[kind])
+	}
+	if err := node.CheckName(); err != nil {
+		problems.Error(pair.Key.Pos, "bad-name", "%v", err)
+	}
+	node.Hooks.Instant = n.Get("instant").Bool(problems, "`instant`", false)
+	node.Hooks.Keep = n.Get("keep").Bool(problems, "`keep`", false)
+	switch {
+	case node.Kind == Condition:
+		node.Result = value.Bool
+	case node.Kind == Consideration:
+		node.Result = value.Float
+	case node.Kind == Function && n.Get("returns") == nil:
+		problems.Error(pair.Key.Pos, "bad-value", "a function needs `returns`")
+		node.Result = value.Unknown
+	}
+	r.DeclareSignature(node, n, problems)
+	return node
+}
+
+// DeclareSignature reads the description, the fields and the result of a node or a method.
+func (r *Registry) DeclareSignature(node *Node, n *syntax.Node, problems *diag.List) {
+	if description := n.Get("description"); description != nil {
+		node.Doc, _ = description.Scalar(problems, "`description`")
+	}
+	if returns := n.Get("returns"); returns != nil && node.Result == nil {
+		node.Result = r.Declare(returns, problems).Type
+	}
+	var pairs []syntax.Pair
+	if fields := n.Get("fields"); fields.Mapping(problems, "`fields`") {
+		pairs = fields.Pairs
+	}
+	fields, defaults := make([]Field, len(pairs)), make([]unsafe.Pointer, len(pairs))
+	layout := []reflect.StructField{{Name: "Count", Type: value.Int.Go}}
+	for i, pair := range pairs {
+		fields[i], defaults[i] = r.declareField(pair, problems)
+		layout = append(layout, reflect.StructField{Name: "F" + strconv.Itoa(i), Type: fields[i].stored()})
+	}
+	data := reflect.StructOf(layout)
+	node.Data = value.Opaque(data)
+	node.Template = node.Data.New()
+	for i, field := range fields {
+		field.Offset = data.Field(i + 1).Offset
+		if defaults[i] != nil {
+			field.Type.Copy(unsafe.Add(node.Template, field.Offset), defaults[i])
+		}
+		if err := node.add(field); err != nil {
+			problems.Error(pairs[i].Key.Pos, "bad-value", "%v", err)
+		}
+	}
+}
+
+func (f *Field) stored() reflect.Type {
+	switch f.Role {
+	case Ref:
+		return reflect.TypeFor[RefData]()
+	case Handle:
+		return reflect.TypeFor[uint8]()
+	default:
+		return f.Type.Go
+	}
+}
+
+// declareField returns the field, and the default to put in its place if it holds a plain value.
+func (r *Registry) declareField(pair syntax.Pair, problems *diag.List) (Field, unsafe.Pointer) {
+	n, keys := pair.Value, []string{"role", "optional", "writes"}
+	field := Field{Name: pair.Key.Text, Role: Param, Default: n.Get("default")}
+	if !expr.IsName(field.Name) {
+		problems.Error(pair.Key.Pos, "bad-name", "%q cannot name a field", field.Name).Hint("use letters, digits and underscores")
+	}
+	roles := []string{string(Param), string(Input), string(Output), string(Ref), string(Handle)}
+	if role := n.Get("role").Choice(problems, "`role`", roles...); role >= 0 {
+		field.Role = Role(roles[role])
+	}
+	field.Optional = n.Get("optional").Bool(problems, "`optional`", false)
+	field.Writes = n.Get("writes").Bool(problems, "`writes`", false)
+	if description := n.Get("description"); description != nil {
+		field.Doc, _ = description.Scalar(problems, "`description`")
+	}
+	named := n
+	if n.Kind == syntax.Map {
+		named = n.Get("type")
+	}
+	if named != nil && !named.Quoted && (named.Text == string(Target) || named.Text == string(Delegate)) {
+		if n.Kind == syntax.Map {
+			n.Mapping(problems, "a field", append(keys, "type", "default", "description")...)
+		}
+		field.Meaning, field.Type = Meaning(named.Text), value.TagType // both are 32 bits
+		return field, nil
+	}
+	declared := r.Declare(n, problems, keys...)
+	if field.Type = declared.Type; field.Role == Ref || field.Role == Handle {
+		return field, nil
+	}
+	return field, declared.Default
+}

@@ -1,0 +1,179 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Kind is where a node may be used.
+type Kind string
+
+// The kinds.
+const (
+	Task          Kind = "task"
+	Evaluator     Kind = "evaluator"
+	Condition     Kind = "condition"
+	Consideration Kind = "consideration"
+	Function      Kind = "function"
+	Composite     Kind = "composite"
+	Decorator     Kind = "decorator"
+	Method        Kind = "method"
+)
+
+// InExpressions reports whether the kind is called like a function.
+func (k Kind) InExpressions() bool { return k == Condition || k == Consideration || k == Function }
+
+// Role is how a field is filled.
+type Role string
+
+// The roles.
+const (
+	Param  Role = "param"  // a constant or a binding; it has a default
+	Input  Role = "input"  // must be bound
+	Output Role = "output" // the node writes it
+	Ref    Role = "ref"    // names something writable
+	Handle Role = "handle" // a record or a service
+)
+
+// Meaning sets apart the fields that name something in the tree.
+type Meaning string
+
+// The meanings. A manifest gives one as the field's type.
+const (
+	PlainValue Meaning = ""
+	Target     Meaning = "target"
+	Delegate   Meaning = "delegate"
+)
+
+// Node describes a task, an evaluator, a function or the like.
+type Node struct {
+	Name, Doc string
+	Kind      Kind
+	Fields    []Field
+	Data      *value.Type
+	// Template is the data with the defaults of its plain values.
+	Template unsafe.Pointer
+
+	// Hooks holds the node's hooks and options, for each row to copy.
+	Hooks engine.Task
+	// BindOnce says that bound fields are evaluated on Enter and not on each tick.
+	BindOnce bool
+	// Check looks at a row's constant fields. It may be nil.
+	Check func(node unsafe.Pointer, report *Report)
+
+	// Result is the type of what a function or a method gives; nil for nothing.
+	Result *value.Type
+	Call   Call
+	// Reads says that a method does not change its receiver.
+	Reads bool
+
+	// StandIn says that the node is only declared, and has no hooks of its own.
+	StandIn bool
+}
+
+// Call runs a function, or a method on its receiver, and leaves what it gives at result.
+type Call func(node, receiver, result unsafe.Pointer, a *engine.Agent) engine.Status
+
+// Field is one field of a node's data.
+type Field struct {
+	Name, Doc string
+	Role      Role
+	Meaning   Meaning
+	// Type is that of the value; for a ref or a handle, of what it reaches.
+	Type    *value.Type
+	Offset  uintptr
+	Default *syntax.Node // nil for the zero value
+	// Of a handle. Optional also lets a ref go unbound.
+	Writes, Optional bool
+}
+
+// RefData is what a ref field holds.
+type RefData struct {
+	At    engine.Loc
+	Bound bool
+}
+
+// Report is what a Check hook talks to.
+type Report struct {
+	bound map[string]bool
+	add   func(field, message string, warning bool)
+}
+
+// NewReport is given the fields that have bindings, and where to send problems.
+func NewReport(bound map[string]bool, add func(field, message string, warning bool)) *Report {
+	return &Report{bound, add}
+}
+
+// Constant reports whether a field's value is known.
+func (r *Report) Constant(field string) bool { return !r.bound[field] }
+
+// Add reports a problem with a field.
+func (r *Report) Add(field, message string, warning bool) { r.add(field, message, warning) }
+
+// Settable reports whether a row may give the field a value.
+func (f *Field) Settable() bool { return f.Role == Param || f.Role == Input || f.Role == Ref }
+
+// Required reports whether a row must.
+func (f *Field) Required() bool {
+	return f.Default == nil && (f.Role == Input || f.Role == Ref && !f.Optional)
+}
+
+// Field finds a field by name.
+func (n *Node) Field(name string) *Field {
+	if at := slices.IndexFunc(n.Fields, func(f Field) bool { return f.Name == name }); at >= 0 {
+		return &n.Fields[at]
+	}
+	return nil
+}
+
+func (n *Node) add(field Field) error {
+	switch {
+	case n.Field(field.Name) != nil:
+		return fmt.Errorf("there are two fields called %q", field.Name)
+	case field.Name == "do" && (n.Kind == Composite || n.Kind == Decorator):
+		return errors.New(`the name "do" is for the node's children`)
+	case n.Kind.InExpressions() && (field.Writes || field.Role == Ref || field.Role == Output):
+		return fmt.Errorf("a %s only reads, so it can have no output, ref or write handle", n.Kind)
+	}
+	n.Fields = append(n.Fields, field)
+	return nil
+}
+
+// StockTasks lists the tasks that every tree has.
+func StockTasks() []string {
+	return []string{
+		"wait", "wait_until", "wait_for", "set", "log", "send", "broadcast", "listen", "move", "call", "run",
+		"succeed", "fail", "idle", "mock",
+	}
+}
+
+// StockFlows lists the nodes that only a behavior tree has.
+func StockFlows() []string {
+	return []string{
+		"check", "sequence", "selector", "reactive_sequence", "reactive_selector", "random_selector",
+		"memory_sequence", "parallel", "branch", "while", "invert", "force_success", "force_failure",
+		"repeat", "retry", "timeout", "delay", "cooldown", "include",
+	}
+}
+
+// RowKeys lists the keys that stand beside a node in a row.
+func RowKeys() []string { return []string{"as", "background", "hold", "keep", "enabled", "every"} }
+
+// CheckName refuses a name that a file would take for something else.
+func (n *Node) CheckName() error {
+	taken := slices.Contains(slices.Concat(StockTasks(), StockFlows(), RowKeys()), n.Name) || n.Name == "in_order"
+	if n.Kind.InExpressions() {
+		taken = expr.IsBuiltin(n.Name) || expr.IsReserved(n.Name)
+	}
+	if taken {
+		return fmt.Errorf("the name %q is built in: choose another", n.Name)
+	}
+	return nil
+}

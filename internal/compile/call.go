@@ -1,0 +1,167 @@
+package compile
+
+// Calls into the game: functions in expressions, and methods through the call task.
+
+import (
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+)
+
+// invocation calls a function or a method with its data and result in scratch memory.
+type invocation func(a agent, receiver unsafe.Pointer) (result unsafe.Pointer, status engine.Status)
+
+func (f *filling) invocation() invocation {
+	spec, template, bind, call := f.spec, f.template, f.bind(), f.spec.Call
+	if spec.StandIn {
+		call = f.standInCall(spec, f.scope)
+	}
+	// The padding keeps an empty value at the end from pointing past the scratch memory.
+	dataAt := f.scratch.add(spec.Data.Go)
+	resultAt := dataAt
+	if spec.Result != nil {
+		resultAt = f.scratch.add(spec.Result.Go)
+	}
+	f.scratch.add(reflect.TypeFor[byte]())
+	return func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, engine.Status) {
+		scratch := a.Scratch()
+		data, result := unsafe.Add(scratch, dataAt), unsafe.Add(scratch, resultAt)
+		spec.Data.Copy(data, template)
+		bind(a, data)
+		return result, call(data, receiver, result, a)
+	}
+}
+
+func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
+	var fields []*catalog.Field
+	function := &expr.Function{}
+	for i := range spec.Fields {
+		if field := &spec.Fields[i]; field.Settable() && field.Meaning == catalog.PlainValue {
+			fields = append(fields, field)
+			function.Params = append(function.Params, expr.Param{Name: field.Name, Type: field.Type, Required: field.Required()})
+		}
+	}
+	function.Call = func(args []*expr.Expr) *expr.Expr {
+		sc.checkAllowed(spec, pos)
+		f := sc.newFilling(spec, pos)
+		var operands []*expr.Expr
+		for i, arg := range args {
+			if arg != nil {
+				f.setValue(fields[i], arg, pos)
+				operands = append(operands, arg)
+			}
+		}
+		f.check(func(string) diag.Pos { return pos })
+		invoke, task := f.invocation(), sc.newTask(spec.Name, pos)
+		task.State = sc.tree.home.State
+		return expr.Indirect(spec.Result, func(a agent) unsafe.Pointer {
+			outer := a.Calling(task.ID)
+			result, _ := invoke(a, nil)
+			a.Calling(outer)
+			return result
+		}).Volatile(operands...)
+	}
+	return function
+}
+
+func (b *builder) stockCall(r *row) {
+	field := b.fields(r, "member", "args", "result")
+	r.Instant = true
+	r.build = func(sc scope) {
+		datum, method := sc.findMethod(b.need(r, field, "member"))
+		if method == nil {
+			return
+		}
+		space := spaceOf(datum)
+		space.Writes = !method.Reads
+		receiver := b.useSpace(space, r.pos)
+		f := sc.newFilling(method, r.pos)
+		f.setArguments(r, field("args"))
+		invoke, store := f.invocation(), sc.resultStore(method, field("result"))
+		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+			result, status := invoke(a, a.SpaceAt(receiver))
+			if store != nil && status == engine.Succeeded {
+				store(a, result)
+			}
+			return status
+		}
+	}
+}
+
+func (sc scope) findMethod(n *syntax.Node) (*catalog.Datum, *catalog.Node) {
+	member, ok := n.Scalar(sc.problems, "`member`")
+	if !ok || sc.tree.schemaMissing {
+		return nil, nil
+	}
+	owner, name, _ := strings.Cut(member, ".")
+	datum := sc.tree.schema.Datum(owner)
+	if datum == nil {
+		sc.problems.Error(n.Pos, "unknown-name", "the schema has no record or service %q", owner).
+			Hint("write the member as name.method, where the tree's schema supplies the name")
+		return nil, nil
+	}
+	method := sc.registry.Method(datum.Type, name)
+	if method == nil {
+		sc.problems.Error(n.PosAt(len(owner)+1), "unknown-name", "%s has no method %q", owner, name).
+			Hint("register it from Go").Suggest(name, sc.registry.MethodNames(datum.Type))
+	}
+	return datum, method
+}
+
+// setArguments takes a mapping by name, a list by position, or one value for the first field.
+func (f *filling) setArguments(r *row, n *syntax.Node) {
+	names := settable(f.spec)
+	call := *r
+	call.name, call.args = f.spec.Name, nil
+	if given(n) {
+		call.args = n
+	}
+	written := func(string) *syntax.Node { return nil }
+	if given(n) && n.Kind == syntax.List && len(n.Items) <= len(names) {
+		written = func(name string) *syntax.Node {
+			for i, item := range n.Items {
+				if names[i] == name {
+					return item
+				}
+			}
+			return nil
+		}
+	} else if given(n) {
+		written = f.fields(&call, names...)
+	}
+	for _, name := range names {
+		if field := f.spec.Field(name); written(name) != nil {
+			f.set(field, written(name), r.state)
+		} else if field.Required() {
+			f.problems.Error(r.pos, "unbound-input", "%s needs its `%s`", f.spec.Name, name).Hint("add it under `args`")
+		}
+	}
+}
+
+func (sc scope) resultStore(method *catalog.Node, n *syntax.Node) func(agent, unsafe.Pointer) {
+	if n == nil {
+		return nil
+	}
+	place := sc.compiler().Place(n)
+	switch {
+	case !place.Valid():
+	case method.Result == nil:
+		sc.problems.Error(n.Pos, "type-mismatch", "%s gives no result to store", method.Name)
+	case !place.Type.Accepts(method.Result):
+		sc.problems.Error(n.Pos, "type-mismatch", "%s gives %s, and %s is %s", method.Name, method.Result.Phrase(), n.Text, place.Type.Phrase())
+	default:
+		site := expr.SiteAt("call", n.Pos)
+		return func(a agent, result unsafe.Pointer) {
+			if err := place.Type.Convert(place.Addr(a), method.Result, result); err != nil {
+				engine.Raise(site, err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+package compile
+
+// Rows and calls whose node is the game's.
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// filling is the data of one use of a node, while it is being worked out. What
+// is constant goes into the template, and the rest becomes bindings.
+type filling struct {
+	scope
+	spec     *catalog.Node
+	site     engine.Site
+	pos      diag.Pos
+	template unsafe.Pointer
+	bindings []func(agent, unsafe.Pointer)
+	bound    map[string]bool
+}
+
+func (sc scope) newFilling(spec *catalog.Node, pos diag.Pos) *filling {
+	f := &filling{scope: sc, spec: spec, site: expr.SiteAt(spec.Name, pos), pos: pos, template: spec.Data.New(), bound: map[string]bool{}}
+	spec.Data.Copy(f.template, spec.Template)
+	for i := range spec.Fields {
+		if field := &spec.Fields[i]; field.Role == catalog.Handle {
+			*(*uint8)(f.at(field)) = sc.handleSpace(spec, field, pos)
+		}
+	}
+	return f
+}
+
+func (f *filling) at(field *catalog.Field) unsafe.Pointer {
+	return unsafe.Add(f.template, field.Offset)
+}
+
+func fieldWriter(e *expr.Expr, field *catalog.Field, site engine.Site) func(agent, unsafe.Pointer) {
+	store, offset := e.Binder(field.Type, site), field.Offset
+	return func(a agent, node unsafe.Pointer) { store(a, unsafe.Add(node, offset)) }
+}
+
+func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
+	switch {
+	case !e.Valid():
+		f.bound[field.Name] = true
+	case e.Const:
+		f.compiler().Store(e, field.Type, f.at(field), pos)
+	default:
+		f.bindings, f.bound[field.Name] = append(f.bindings, fieldWriter(e, field, f.site)), true
+	}
+}
+
+// set gives a field what a row wrote for it.
+func (f *filling) set(field *catalog.Field, n *syntax.Node, s *state) {
+	switch {
+	case field.Role == catalog.Ref:
+		f.setRef(field, n)
+	case field.Meaning == catalog.Target:
+		target := f.readTarget(s, n)
+		if target > 0 {
+			target = f.program.States[target].AsTarget()
+		} else if target == engine.ToFinish {
+			f.badTransition(n.Pos, "`finish` is for a row with `on`").Hint("write succeed or fail")
+		}
+		*(*engine.Target)(f.at(field)) = target
+	case field.Meaning == catalog.Delegate:
+		*(*value.Tag)(f.at(field)) = f.delegate(f.tree, n)
+	case field.Type.Kind == value.KindString:
+		f.setValue(field, f.compiler().Text(n), n.Pos)
+	default:
+		f.setValue(field, f.compiler().Value(n, field.Type), n.Pos)
+	}
+}
+
+func (f *filling) setRef(field *catalog.Field, n *syntax.Node) {
+	sc := f.scope
+	sc.refs = true
+	switch place := sc.compiler().Place(n); {
+	case !place.Valid():
+	case !place.Fixed:
+		f.problems.Error(n.Pos, "bad-value", "a ref cannot reach through a pointer")
+	case !place.Type.Same(field.Type) || !f.spec.StandIn && !place.Type.StoredLike(field.Type):
+		f.problems.Error(n.Pos, "type-mismatch", "%s writes %s (Go's %s), and %s is %s (Go's %s)",
+			f.spec.Name, field.Type.Phrase(), field.Type.Go, n.Text, place.Type.Phrase(), place.Type.Go)
+	default:
+		*(*catalog.RefData)(f.at(field)) = catalog.RefData{At: place.At, Bound: true}
+	}
+}
+
+// bind evaluates the fields that are not constant, into the data at node.
+func (f *filling) bind() func(agent, unsafe.Pointer) {
+	bindings := f.bindings
+	return func(a agent, node unsafe.Pointer) {
+		for _, binding := range bindings {
+			binding(a, node)
+		}
+	}
+}
+
+// check calls the node's Check hook on a copy of its constants.
+func (f *filling) check(posOf func(field string) diag.Pos) {
+	if f.spec.Check == nil {
+		return
+	}
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			f.problems.Error(f.pos, "bad-node", "the Check of %s panicked: %v", f.spec.Name, panicked)
+		}
+	}()
+	data := f.spec.Data.New()
+	f.spec.Data.Copy(data, f.template)
+	f.spec.Check(data, catalog.NewReport(f.bound, func(field, message string, warning bool) {
+		if warning {
+			f.problems.Warn(posOf(field), "bad-node", "%s", message)
+		} else {
+			f.problems.Error(posOf(field), "bad-node", "%s", message)
+		}
+	}))
+}
+
+func settable(spec *catalog.Node) (names []string) {
+	for _, field := range spec.Fields {
+		if field.Settable() {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+func (b *builder) readGameNode(r *row, spec *catalog.Node) {
+	b.checkAllowed(spec, r.pos)
+	hooks := spec.Hooks
+	hooks.ID, hooks.Site, hooks.State = r.ID, r.Site, r.State
+	*r.Task, r.spec = hooks, spec
+	var field func(string) *syntax.Node
+	if spec.Kind == catalog.Composite || spec.Kind == catalog.Decorator {
+		r.Flow = engine.FlowCustom
+		field = b.readChildNodes(r, spec.Kind == catalog.Decorator, settable(spec)...)
+	} else {
+		field = b.fields(r, settable(spec)...)
+	}
+	r.build = func(sc scope) { b.compileGameNode(r, field, sc) }
+}
+
+func (b *builder) compileGameNode(r *row, written func(string) *syntax.Node, sc scope) {
+	f := sc.newFilling(r.spec, r.pos)
+	for i := range r.spec.Fields {
+		field := &r.spec.Fields[i]
+		switch n := written(field.Name); {
+		case !field.Settable():
+		case n != nil:
+			f.set(field, n, r.state)
+		case field.Required():
+			b.need(r, written, field.Name)
+			f.bound[field.Name] = true
+		case field.Default != nil && (field.Meaning != catalog.PlainValue || field.Role == catalog.Ref):
+			// Such a default names something, so it means what it would in the row.
+			f.set(field, &syntax.Node{Kind: syntax.Scalar, Text: field.Default.Text, Pos: r.pos}, r.state)
+		}
+	}
+	f.check(func(field string) diag.Pos {
+		if n := written(field); n != nil {
+			return n.Pos
+		}
+		return r.pos
+	})
+	if r.spec.Data.Size > 0 {
+		r.Template = f.template
+	}
+	if r.spec.StandIn {
+		b.standIn(r, sc)
+	}
+	if len(f.bindings) > 0 {
+		r.bindWith(f.bind())
+	} else {
+		r.BindOnExit = false
+	}
+}
+
+func (r *row) bindWith(bind func(agent, unsafe.Pointer)) {
+	data := r.Data
+	r.Bind = func(a agent) { bind(a, a.At(data)) }
+	if r.spec.BindOnce {
+		return
+	}
+	if tick := r.Tick; tick != nil {
+		r.Tick = func(node unsafe.Pointer, a agent) engine.Status {
+			bind(a, node)
+			return tick(node, a)
+		}
+	}
+	if compose := r.Compose; compose != nil {
+		r.Compose = func(node unsafe.Pointer, a agent, children engine.Children) engine.Status {
+			bind(a, node)
+			return compose(node, a, children)
+		}
+	}
+}

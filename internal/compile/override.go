@@ -1,0 +1,86 @@
+package compile
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Override is one copy of an extension, in one slot.
+type Override struct {
+	Extension
+	State *engine.State
+	index int // among the state's links
+	// params is where the host leaves the values of a reference, by name.
+	params map[string]*argument
+}
+
+// argument is a param's value from a reference, which beats the link's own.
+type argument struct {
+	of *value.Type
+	at engine.Loc
+	// given is the host's to set. The tree reads it when it starts, into taken.
+	given, taken engine.Offset
+}
+
+// overriding lets a reference's value for a param beat what assign would give
+// it. It returns the action for the tree's start and that for each update.
+func (o *Override) overriding(v *variable, assign func(agent)) (first, again func(agent)) {
+	if o == nil || !v.Param {
+		return assign, assign
+	}
+	argument, usual := o.params[v.Name], v.preview
+	given := func(a agent) bool { return *engine.Cell[bool](a, argument.given) }
+	if usual.Valid() {
+		v.preview = expr.Either(given, expr.Indirect(v.Type, func(a agent) unsafe.Pointer { return a.At(argument.at) }), usual)
+	}
+	again = func(a agent) {
+		if !*engine.Cell[bool](a, argument.taken) {
+			assign(a)
+		}
+	}
+	return func(a agent) {
+		if *engine.Cell[bool](a, argument.taken) = given(a); given(a) {
+			v.Type.Copy(a.At(v.At), a.At(argument.at))
+		}
+		again(a)
+	}, again
+}
+
+// Chosen reports whether the slot is set to this tree.
+func (o *Override) Chosen(a agent) bool { return a.LinkOf(o.State) == o.State.Links[o.index] }
+
+// Choose sets the slot to this tree, with no params given.
+func (o *Override) Choose(a agent) {
+	a.ChooseLink(o.State, o.index)
+	for _, argument := range o.params {
+		*engine.Cell[bool](a, argument.given) = false
+	}
+}
+
+// Give marks a param as given, and returns the place for its value.
+func (o *Override) Give(a agent, param string) unsafe.Pointer {
+	argument := o.params[param]
+	*engine.Cell[bool](a, argument.given) = true
+	return a.At(argument.at)
+}
+
+// CarryOverrides applies an agent's choices to the slots that an extension has
+// brought. The agent had only the first few of the unit's overrides before.
+func (u *Unit) CarryOverrides(a agent, had int) {
+	for _, added := range u.overrides[had:] {
+		for _, old := range u.overrides[:had] {
+			if old.Extension != added.Extension || !old.Chosen(a) {
+				continue
+			}
+			added.Choose(a)
+			for name, argument := range old.params {
+				if *engine.Cell[bool](a, argument.given) {
+					argument.of.Copy(added.Give(a, name), a.At(argument.at))
+				}
+			}
+		}
+	}
+}

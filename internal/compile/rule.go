@@ -1,0 +1,245 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+)
+
+// rule is a transition row, an effect or a when_ key.
+type rule struct {
+	*engine.Rule
+	state  *state
+	node   *syntax.Node // nil for a when_ key
+	pos    diag.Pos
+	target *syntax.Node // nil for an effect
+	do     []*row
+}
+
+func (r *rule) onResult() bool {
+	return r.Trigger == engine.OnResult || r.Trigger == engine.OnIteration
+}
+
+func triggerKeys() []string { return []string{"event", "after", "every", "delegate", "on"} }
+
+func effectKeys() []string {
+	return []string{"if", "event", "after", "every", "delegate", "jitter", "set", "do", "enabled", "name", "description"}
+}
+
+func transitionKeys() []string {
+	return append(effectKeys(), "on", "result", "to", "push", "return", "priority", "delay", "reenter", "fallback", "consume")
+}
+
+func (b *builder) badTransition(pos diag.Pos, format string, args ...any) *diag.Problem {
+	return b.problems.Error(pos, "bad-transition", format, args...)
+}
+
+func (b *builder) readRules(s *state) {
+	for _, list := range []string{"effects", "any", "transitions"} {
+		for _, n := range s.node.Get(list).Sequence(b.problems, "`"+list+"`") {
+			b.readRule(s, n, list)
+		}
+	}
+	for i, key := range []string{"when_success", "when_failure", "when_done"} {
+		if target := s.node.Get(key); target != nil {
+			r := b.newRule(s, key, s.node.Key(key).Pos)
+			r.target, r.Trigger, r.Cause, r.EndsSearch = target, engine.OnResult, key, target.Text == "stay"
+			r.Result = []engine.Status{engine.Succeeded, engine.Failed, engine.Unset}[i]
+			s.OnResult = append(s.OnResult, r.Rule)
+		}
+	}
+}
+
+func (b *builder) newRule(s *state, name string, pos diag.Pos) *rule {
+	r := &rule{Rule: &engine.Rule{State: s.State, Site: expr.SiteAt(name, pos)}, state: s, pos: pos}
+	s.rules = append(s.rules, r)
+	return r
+}
+
+func (b *builder) readRule(s *state, n *syntax.Node, list string) {
+	what, keys := "transition", transitionKeys()
+	if list == "effects" {
+		what, keys = "effect", effectKeys()
+	}
+	if !n.Mapping(b.problems, "a row of `"+list+"`", keys...) || !n.Get("enabled").Bool(b.problems, "`enabled`", true) {
+		return
+	}
+	if name, ok := n.Get("name").Scalar(b.problems, "`name`"); ok {
+		what = name
+	}
+	r := b.newRule(s, what, n.Pos)
+	r.node, r.Any = n, list == "any"
+	// A misspelt key has been reported, and may be the very one that is missing.
+	misspelt := slices.ContainsFunc(n.Pairs, func(pair syntax.Pair) bool { return !slices.Contains(keys, pair.Key.Text) })
+	b.readTrigger(r, misspelt, list == "effects")
+	r.do, r.Do = b.readInstants(s, n.Get("do"), "`do`")
+	if list != "effects" {
+		b.readAction(r, misspelt)
+		b.checkRule(r)
+	}
+	if r.Trigger == engine.After || r.Trigger == engine.Every || list != "effects" && n.Get("delay") != nil {
+		s.want(&r.Timer, 8, plain)
+		s.Timed = append(s.Timed, r.Rule)
+	}
+	switch {
+	case list == "effects":
+		s.Effects = append(s.Effects, r.Rule)
+	case r.onResult():
+		s.OnResult = append(s.OnResult, r.Rule)
+	case r.Any:
+		s.Any = append(s.Any, r.Rule)
+	default:
+		s.Transitions = append(s.Transitions, r.Rule)
+	}
+}
+
+func (b *builder) readTrigger(r *rule, misspelt, effect bool) {
+	n := r.node
+	keys := slices.DeleteFunc(triggerKeys(), func(key string) bool { return n.Get(key) == nil || effect && key == "on" })
+	var cause []string
+	switch {
+	case len(keys) > 1:
+		b.badTransition(n.Key(keys[1]).Pos, "a row has one trigger, and this has `%s` and `%s`", keys[0], keys[1]).
+			Hint("write a row for each; to wait after a trigger, use `delay`")
+	case len(keys) == 0 && n.Get("if") == nil && !misspelt:
+		b.problems.Error(n.Pos, "no-trigger", "nothing triggers this row").
+			Hint("add `if`, `event`, `after`, `every` or `delegate`; for a state that has finished, `on: done`")
+	case len(keys) == 1:
+		b.setTrigger(r, keys[0], n.Get(keys[0]))
+		cause = append(cause, keys[0]+" "+n.Get(keys[0]).Text)
+	}
+	for _, key := range []string{"if", "delay"} {
+		if part := n.Get(key); part != nil {
+			cause = append(cause, key+" "+brief(part))
+		}
+	}
+	r.Cause = strings.Join(cause, ", ")
+	if jitter := n.Key("jitter"); jitter != nil && n.Get("delay") == nil && r.Trigger != engine.After && r.Trigger != engine.Every {
+		b.badTransition(jitter.Pos, "`jitter` varies a `delay`, an `after` or an `every`, and this row has none")
+	}
+}
+
+// brief writes a condition on one line.
+func brief(n *syntax.Node) string {
+	var parts []string
+	for _, item := range n.Items {
+		parts = append(parts, brief(item))
+	}
+	for _, pair := range n.Pairs {
+		parts = append(parts, pair.Key.Text+": "+brief(pair.Value))
+	}
+	switch n.Kind {
+	case syntax.List:
+		return "[" + strings.Join(parts, ", ") + "]"
+	case syntax.Map:
+		return "{" + strings.Join(parts, ", ") + "}"
+	default:
+		return strings.Join(strings.Fields(n.Text), " ")
+	}
+}
+
+func (b *builder) setTrigger(r *rule, key string, n *syntax.Node) {
+	switch key {
+	case "event":
+		r.Trigger, r.Tag = engine.OnEvent, b.eventTag(r.state.tree, n)
+	case "delegate":
+		r.Trigger, r.Tag = engine.OnDelegate, b.delegate(r.state.tree, n)
+	case "after":
+		r.Trigger = engine.After
+	case "every":
+		r.Trigger = engine.Every
+	default:
+		r.Trigger = engine.OnResult
+		switch n.Choice(b.problems, "`on`", "success", "failure", "iteration", "done") {
+		case 0:
+			r.Result = engine.Succeeded
+		case 1:
+			r.Result = engine.Failed
+		case 2:
+			r.Trigger = engine.OnIteration
+			if result := r.node.Get("result").Choice(b.problems, "`result`", "success", "failure"); result >= 0 {
+				r.Result = engine.Succeeded + engine.Status(result)
+			}
+		}
+	}
+}
+
+func (b *builder) readAction(r *rule, misspelt bool) {
+	n := r.node
+	switch to, push := n.Get("to"), n.Get("push"); {
+	case to != nil && push != nil:
+		b.badTransition(n.Key("push").Pos, "a row has `to` or `push`, and not both")
+	case push != nil:
+		r.target, r.Push = push, true
+	case to != nil:
+		r.target = to
+	case !misspelt:
+		b.problems.Error(n.Pos, "no-target", "this row has neither `to` nor `push`").
+			Hint("add one; to act without changing state, write `to: stay` or move it to `effects`")
+	}
+	if priority := n.Get("priority").Choice(b.problems, "`priority`", "low", "normal", "medium", "high", "critical"); priority >= 0 {
+		r.Priority = engine.Low + engine.Priority(priority)
+	}
+	r.Reenter = n.Get("return").Choice(b.problems, "`return`", "resume", "reenter") == 1
+	r.Resume = n.Get("reenter").Choice(b.problems, "`reenter`", "restart", "resume") == 1
+	r.Fallback = n.Get("fallback").Choice(b.problems, "`fallback`", "siblings", "none") == 0
+	r.KeepEvent = !n.Get("consume").Bool(b.problems, "`consume`", true)
+}
+
+// checkRule refuses keys that cannot go together, whatever the target.
+func (b *builder) checkRule(r *rule) {
+	n, s := r.node, r.state
+	refuse := func(key string, wrong bool, message, remedy string) {
+		if at := n.Key(key); at != nil && wrong {
+			b.badTransition(at.Pos, "%s", message).Hint("%s", remedy)
+		}
+	}
+	links := !s.IsRoot() && (s.node.Get("link") != nil || s.node.Get("candidates") != nil)
+	refuse("result", r.Trigger != engine.OnIteration, "`result` goes only with `on: iteration`", "for a state's result, write `on: success` or `on: failure`")
+	refuse("on", r.Any, "a row of `any` cannot have `on`", "move it to `transitions`, where it also sees the results of the states below")
+	refuse("on", r.Trigger == engine.OnIteration && links, "a linked tree has no passes", "write `on: done`")
+	refuse("on", r.Trigger == engine.OnResult && s.Repeat && len(s.children) == 0,
+		s.Name+" repeats, so it is never done", "write `on: iteration`, with a `result` if need be")
+	refuse("priority", r.onResult(), "`priority` cannot go with `on`", "rows with `on` are tried in written order")
+	refuse("delay", r.onResult() || r.Trigger == engine.After || r.Trigger == engine.Every,
+		"`delay` cannot go with `on`, `after` or `every`", "make the time longer, or wait in a state of its own")
+	refuse("return", n.Get("push") == nil, "`return` says how a `push` comes back, and this row has none", "to come back from a push, write `to: return`")
+}
+
+func (b *builder) compileRule(r *rule, sc scope) {
+	n := r.node
+	if n == nil {
+		return
+	}
+	var jitter func(*engine.Agent) time.Duration
+	if given := n.Get("jitter"); given != nil {
+		jitter = sc.duration(given, "`jitter`")
+	}
+	switch {
+	case r.Trigger == engine.After:
+		r.Period = jittered(sc.duration(n.Get("after"), "`after`"), jitter)
+	case r.Trigger == engine.Every:
+		r.Period = jittered(sc.interval(n.Get("every")), jitter)
+	}
+	if r.Trigger == engine.OnEvent {
+		sc.event = b.eventValue(r.Tag, func() { r.ReadsEvent = true })
+	}
+	if delay := n.Get("delay"); delay != nil {
+		r.Delay = jittered(sc.duration(delay, "`delay`"), jitter)
+	}
+	r.If = sc.condition(n.Get("if"))
+	r.Set = sc.compiler().Assignments(n.Get("set"))
+	b.compileRows(r.do, sc)
+}
+
+func jittered(period, jitter func(*engine.Agent) time.Duration) func(*engine.Agent) time.Duration {
+	if jitter == nil {
+		return period
+	}
+	return func(a *engine.Agent) time.Duration { return a.Jittered(period(a), jitter(a)) }
+}

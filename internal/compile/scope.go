@@ -1,0 +1,191 @@
+package compile
+
+import (
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// scope is what the expressions at one place of a tree can name. It is a value,
+// so narrowing it for one expression changes nothing for the next.
+type scope struct {
+	*builder
+	tree    *tree
+	outputs *output
+	event   *expr.Expr
+
+	// early says that selection evaluates the expression, when the states whose
+	// outputs it names may not be entered yet.
+	early bool
+	// unstarted says that the tree itself has not started: its variables are
+	// read as its link would set them.
+	unstarted bool
+	// refs lets every field of a row be named, and not only its outputs.
+	refs bool
+}
+
+// output is a row with `as`, in a list that runs from the latest back.
+type output struct {
+	row     *row
+	earlier *output
+}
+
+func (sc scope) selecting() scope {
+	sc.early = true
+	return sc
+}
+
+func (sc scope) compiler() *expr.Compiler {
+	return &expr.Compiler{Scope: sc, Universe: sc.universe, Problems: sc.problems, OnWrite: sc.noteWrite}
+}
+
+// Lookup tries the event, then rows, variables and context, from the inside out.
+func (sc scope) Lookup(name string) *expr.Expr {
+	if name == "event" {
+		return sc.event
+	}
+	outputs := sc.outputs
+	for t := sc.tree; t != nil; t = t.outer {
+		unstarted := sc.unstarted && t == sc.tree
+		if t != sc.tree {
+			outputs = t.outputs
+		}
+		for o := outputs; o != nil; o = o.earlier {
+			if o.row.as.Text == name {
+				return sc.rowValue(o.row, unstarted)
+			}
+		}
+		if v := t.variables[name]; v != nil {
+			if sc.used[v.key] = true; unstarted {
+				return v.preview
+			}
+			return v.place()
+		}
+	}
+	if datum := sc.tree.schema.Datum(name); datum != nil {
+		return sc.datumValue(datum, sc.tree.node.Pos)
+	}
+	if sc.tree.schemaMissing && !expr.IsReserved(name) {
+		return expr.Invalid()
+	}
+	return nil
+}
+
+// rowValue is the name of a row, whose members are its outputs.
+func (sc scope) rowValue(r *row, unstarted bool) *expr.Expr {
+	if r.spec == nil && r.refused {
+		return expr.Invalid()
+	}
+	var fields []catalog.Field
+	var names []string
+	if r.spec != nil {
+		for _, field := range r.spec.Fields {
+			if field.Role == catalog.Output || sc.refs && field.Meaning == catalog.PlainValue && field.Settable() && field.Role != catalog.Ref {
+				fields, names = append(fields, field), append(names, field.Name)
+			}
+		}
+	}
+	get := func(name string) *expr.Expr {
+		at := slices.Index(names, name)
+		if at < 0 {
+			return nil
+		}
+		return sc.fieldValue(r, &fields[at], unstarted)
+	}
+	return &expr.Expr{Type: value.Unknown, Members: &expr.Bundle{What: "the row " + r.as.Text, Names: names, Get: get}}
+}
+
+func (sc scope) fieldValue(r *row, field *catalog.Field, unstarted bool) *expr.Expr {
+	initial := unsafe.Add(r.spec.Template, field.Offset)
+	at, owner := engine.Loc{Space: r.Data.Space, Offset: r.Data.Offset + engine.Offset(field.Offset)}, r.State
+	switch {
+	case unstarted:
+		return expr.Constant(field.Type, initial)
+	case sc.early && !owner.IsRoot():
+		return expr.Indirect(field.Type, func(a *engine.Agent) unsafe.Pointer {
+			if a.IsEntered(owner) {
+				return a.At(at)
+			}
+			return initial
+		})
+	}
+	e := expr.Stored(field.Type, at)
+	e.Writable, e.ReadOnly = sc.refs, "only its own node, or a ref, writes an output"
+	return e
+}
+
+// Names lists what Lookup knows.
+func (sc scope) Names() []string {
+	var names []string
+	if sc.problems.Full() {
+		return nil
+	}
+	for o := sc.outputs; o != nil; o = o.earlier {
+		names = append(names, o.row.as.Text)
+	}
+	for t := sc.tree; t != nil; t = t.outer {
+		for _, v := range t.ordered {
+			names = append(names, v.Name)
+		}
+	}
+	for i := 0; sc.tree.schema != nil && i < len(sc.tree.schema.Data); i++ {
+		names = append(names, sc.tree.schema.Data[i].Name)
+	}
+	return names
+}
+
+// Enums lists the enums of the variables in scope, and the registered ones.
+func (sc scope) Enums() []*value.Type {
+	var enums []*value.Type
+	for t := sc.tree; t != nil; t = t.outer {
+		for _, v := range t.ordered {
+			enums = append(enums, v.Type)
+		}
+	}
+	for _, name := range sc.registry.TypeNames() {
+		enums = append(enums, sc.registry.Type(name))
+	}
+	return slices.DeleteFunc(enums, func(t *value.Type) bool { return t.Kind != value.KindEnum })
+}
+
+// Function is a condition, a consideration or a function of the game's.
+func (sc scope) Function(name string, at diag.Pos) *expr.Function {
+	if spec := sc.findNode(sc.tree, name); spec != nil && spec.Kind.InExpressions() {
+		return sc.function(spec, at)
+	}
+	return nil
+}
+
+// FunctionNames lists what Function knows.
+func (sc scope) FunctionNames() []string { return sc.nodeNames(sc.tree, catalog.Kind.InExpressions) }
+
+// condition is nil for one that is absent.
+func (sc scope) condition(n *syntax.Node) *engine.Cond {
+	if n == nil {
+		return nil
+	}
+	return sc.compiler().Condition(n).Cond()
+}
+
+func (sc scope) duration(n *syntax.Node, what string) func(*engine.Agent) time.Duration {
+	e := sc.compiler().Value(n, value.Duration)
+	if e.Const && e.Int(nil) < 0 {
+		sc.problems.Error(n.Pos, "bad-value", "%s cannot be negative", what)
+	}
+	return e.Duration()
+}
+
+func (sc scope) interval(n *syntax.Node) func(*engine.Agent) time.Duration {
+	e := sc.compiler().Value(n, value.Duration)
+	if e.Const && e.Int(nil) <= 0 {
+		sc.problems.Error(n.Pos, "bad-value", "`every` must be more than zero").Hint("for every update, leave it out, or write `if: true` on a row")
+	}
+	return e.Duration()
+}

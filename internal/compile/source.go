@@ -1,0 +1,191 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/syntax"
+)
+
+// Source is a parsed tree and the place that its links are relative to. It
+// keeps the files that it links, so that extending a program reads nothing.
+type Source struct {
+	Node  *syntax.Node // nil if it could not be parsed
+	path  string
+	shown string
+	files *files
+}
+
+type files struct {
+	fsys   fs.FS
+	byPath map[string]*Source
+}
+
+// Open reads the tree at name in fsys. Problems call it shown.
+func Open(fsys fs.FS, name, shown string, problems *diag.List) (*Source, error) {
+	return (&files{fsys, map[string]*Source{}}).open(name, shown, problems)
+}
+
+// InPlace is a tree that is written inside the file at name, such as a scenario.
+func InPlace(n *syntax.Node, fsys fs.FS, name, shown string, problems *diag.List) *Source {
+	syntax.Check(n, problems, nil)
+	return &Source{n, name, shown, &files{fsys, map[string]*Source{}}}
+}
+
+func (f *files) open(name, shown string, problems *diag.List) (*Source, error) {
+	if source := f.byPath[name]; source != nil {
+		return source, nil
+	}
+	n, err := syntax.Read(f.fsys, name, shown, problems)
+	if err != nil {
+		if inner, ok := errors.AsType[*fs.PathError](err); ok {
+			err = inner.Err // its path is the file system's, and not the user's
+		}
+		return nil, fmt.Errorf("cannot read %s: %w", shown, err)
+	}
+	if n != nil {
+		syntax.Check(n, problems, nil)
+	}
+	f.byPath[name] = &Source{n, name, shown, f}
+	return f.byPath[name], nil
+}
+
+// Paths lists the files that have been read, the linked ones included.
+func (s *Source) Paths() []string {
+	var paths []string
+	for name := range s.files.byPath {
+		paths = append(paths, name)
+	}
+	return paths
+}
+
+// definition is a tree as it is written: a file, or a subtree of one.
+type definition struct {
+	name   string
+	node   *syntax.Node
+	source *Source
+	// outer is the tree whose subtree this is; nil for a file.
+	outer *tree
+}
+
+func (s *Source) definition() definition {
+	name := path.Base(s.path)
+	for _, ending := range []string{".yaml", ".yml", ".json", ".tree", ".bt", ".test"} {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return definition{name: name, node: s.Node, source: s}
+}
+
+func (d definition) isBehavior() bool { return d.node.Get("behavior") != nil }
+
+func looksLikePath(name string) bool {
+	ending := strings.ToLower(path.Ext(name))
+	return strings.ContainsAny(name, `/\`) || ending == ".yaml" || ending == ".yml" || ending == ".json"
+}
+
+// findTree resolves the name of a subtree, or a path, as seen from t.
+func (b *builder) findTree(t *tree, n *syntax.Node) (found definition, ok bool) {
+	name, ok := n.Scalar(b.problems, "the tree to link")
+	if !ok {
+		return found, false
+	}
+	if found, ok = b.findSubtree(t, name); !ok {
+		found, ok = b.findFile(t, n)
+	}
+	if ok && b.open[found.node] {
+		b.problems.Error(n.Pos, "link-cycle", "%s reaches itself through this link", found.name).
+			Hint("loop with a transition inside the tree, or with `repeat`")
+		return found, false
+	}
+	return found, ok && b.weigh(found.node, n.Pos)
+}
+
+func (b *builder) findSubtree(t *tree, name string) (definition, bool) {
+	for ; t != nil; t = t.outer {
+		if pair, ok := t.subtrees[name]; ok {
+			b.used[pair.Key] = true
+			return definition{name, pair.Value, t.source, t}, true
+		}
+	}
+	return definition{}, false
+}
+
+func (b *builder) findFile(t *tree, n *syntax.Node) (definition, bool) {
+	if !looksLikePath(n.Text) {
+		var names []string
+		for ; t != nil; t = t.outer {
+			names = append(names, keysOf(t.node.Get("subtrees"))...)
+		}
+		b.problems.Error(n.Pos, "missing-tree", "there is no subtree %q", n.Text).
+			Hint("declare it under `subtrees`, or give a file's path, such as ./%s.tree.yaml", n.Text).Suggest(n.Text, names)
+		return definition{}, false
+	}
+	relative := strings.ReplaceAll(n.Text, `\`, "/")
+	name, shown := path.Join(path.Dir(t.source.path), relative), path.Join(path.Dir(t.source.shown), relative)
+	if path.IsAbs(relative) || !fs.ValidPath(name) {
+		b.problems.Error(n.Pos, "missing-tree", "%s lies outside the files that the tree was loaded from", n.Text).
+			Hint("give a path relative to this file")
+		return definition{}, false
+	}
+	source, err := t.source.files.open(name, shown, b.problems)
+	if err != nil {
+		b.problems.Error(n.Pos, "missing-tree", "%v", err).Suggest(path.Base(name), t.source.files.neighbours(name))
+		return definition{}, false
+	}
+	return source.definition(), source.Node != nil
+}
+
+func (f *files) neighbours(name string) []string {
+	entries, _ := fs.ReadDir(f.fsys, path.Dir(name)) // without a listing there is just no suggestion
+	var names []string
+	for _, entry := range entries {
+		if looksLikePath(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// weigh counts another copy of a tree against the limit.
+func (b *builder) weigh(definition *syntax.Node, pos diag.Pos) bool {
+	if b.weights[definition] == 0 {
+		b.weights[definition] = weightOf(definition)
+	}
+	if b.weight += b.weights[definition]; b.weight > maxWeight {
+		b.tooLarge(pos, "with its links, the tree comes to more than %d MiB of text", maxWeight>>20)
+	}
+	return !b.overflow
+}
+
+func weightOf(n *syntax.Node) int {
+	weight := 2 + len(n.Text)
+	for _, item := range n.Items {
+		weight += weightOf(item)
+	}
+	for _, pair := range n.Pairs {
+		weight += weightOf(pair.Key) + weightOf(pair.Value)
+	}
+	return weight
+}
+
+func pairsOf(n *syntax.Node) []syntax.Pair {
+	if n == nil {
+		return nil
+	}
+	return n.Pairs
+}
+
+func keysOf(n *syntax.Node) []string {
+	var keys []string
+	for _, pair := range pairsOf(n) {
+		keys = append(keys, pair.Key.Text)
+	}
+	return keys
+}
+
+// given reports whether a key is there with a value.
+func given(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Null }

@@ -1,0 +1,179 @@
+package compile
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// tree is one copy of a definition.
+type tree struct {
+	*engine.Tree
+	node   *syntax.Node
+	source *Source
+	outer  *tree // whose names it sees too
+	root   *state
+	// home holds its variables: its root, or the state that includes it.
+	home       *state
+	runner     *state    // the state whose run task it is, if any
+	filledSlot *Override // the override that it is, if any
+
+	schema *catalog.Schema
+	entity bool // it may hold only plain values
+	// schemaMissing keeps an unknown schema from making each of its names a problem too.
+	schemaMissing bool
+
+	variables  map[string]*variable
+	ordered    []*variable
+	events     map[value.Tag]*eventDeclaration // nil if it declares none
+	delegates  map[string]*syntax.Node
+	subtrees   map[string]syntax.Pair
+	nodes      map[string]*catalog.Node
+	evaluators []*row
+	// outputs is what its evaluators offer, once they are compiled.
+	outputs *output
+
+	states []*state
+	index  stateIndex
+}
+
+func declarationKeys(file bool) []string {
+	keys := []string{"name", "description", "params", "vars", "events", "delegates", "evaluators", "subtrees", "nodes", "layout"}
+	if file {
+		keys = append(keys, "format", "schema", "storage", "max_events")
+	}
+	return keys
+}
+
+func rootKeys() []string {
+	return []string{
+		"if", "tasks", "complete", "states", "select", "start", "any", "transitions", "effects",
+		"when_done", "when_success", "when_failure",
+	}
+}
+
+// readTree copies a definition in as a tree with a root of its own. The user is
+// the tree that links or runs it, and parent the state above the root.
+func (b *builder) readTree(d definition, user *tree, parent *state, region *engine.Region) *tree {
+	t := b.newTree(d, user)
+	t.Region = region
+	b.open[d.node] = true
+	defer delete(b.open, d.node)
+
+	t.root = b.newState(t, parent, t.Name, d.node, d.node.Pos)
+	t.Root, t.home = t.root.State, t.root
+	if !b.readDeclarations(t, d) {
+		return t
+	}
+	b.readBodyAndRows(t.root)
+	if d.isBehavior() {
+		t.root.OnResult = []*engine.Rule{{
+			State: t.Root, Trigger: engine.OnResult, Target: engine.ToFinish, Site: t.root.Site, Cause: "behavior done",
+		}}
+	}
+	b.resolveTargets(t)
+	return t
+}
+
+func (b *builder) newTree(d definition, user *tree) *tree {
+	t := &tree{
+		Tree: &engine.Tree{Name: d.name}, node: d.node, source: d.source, outer: d.outer,
+		variables: map[string]*variable{}, entity: user != nil && user.entity,
+	}
+	if name := d.node.Get("name"); given(name) {
+		t.Name, _ = name.Scalar(b.problems, "`name`")
+	}
+	if b.top == nil {
+		b.top = t
+	}
+	b.trees = append(b.trees, t)
+	return t
+}
+
+// readDeclarations reports false for a file that is not worth reading further.
+func (b *builder) readDeclarations(t *tree, d definition) bool {
+	n := d.node
+	if format := n.Get("format"); format != nil && d.outer == nil && format.Text != "1" {
+		if version := format.Int(b.problems, "`format`", 0, 1, 1<<30); version > 0 {
+			b.problems.Error(format.Pos, "unknown-format", "this file is in format %d, and this release reads format 1", version).
+				Hint("upgrade statetree")
+		}
+		return false
+	}
+	keys := rootKeys()
+	if d.isBehavior() {
+		keys = nil
+	}
+	if !n.Mapping(b.problems, "a tree", slices.Concat(declarationKeys(d.outer == nil), keys, []string{"behavior"})...) {
+		return false
+	}
+	if description := n.Get("description"); given(description) {
+		description.Scalar(b.problems, "`description`")
+	}
+	b.readSchema(t)
+	b.readNodes(t)
+	b.readVariables(t, "params")
+	b.readVariables(t, "vars")
+	b.readEvents(t)
+	b.readDelegates(t)
+	if subtrees := n.Get("subtrees"); subtrees.Mapping(b.problems, "`subtrees`") {
+		t.subtrees = map[string]syntax.Pair{}
+		for _, pair := range subtrees.Pairs {
+			t.subtrees[pair.Key.Text] = pair
+		}
+	}
+	b.readEvaluators(t)
+	return true
+}
+
+func (b *builder) readEvaluators(t *tree) {
+	n := t.node.Get("evaluators")
+	for _, item := range n.Sequence(b.problems, "`evaluators`") {
+		if r := b.readRow(t, t.home, item, asEvaluator); r != nil {
+			t.evaluators, t.Evaluators = append(t.evaluators, r), append(t.Evaluators, r.Task)
+		}
+	}
+	if schema := b.top.schema; schema != nil && schema.NoEvaluators && len(t.evaluators) > 0 {
+		b.violation(t.node.Key("evaluators").Pos, "allows no evaluators")
+	}
+}
+
+// compileTree is the last pass over a tree and all that it links.
+func (b *builder) compileTree(t *tree) {
+	b.compileState(t.root, b.compileEvaluators(t))
+}
+
+func (b *builder) compileEvaluators(t *tree) scope {
+	sc := scope{builder: b, tree: t}
+	for _, r := range t.evaluators {
+		sc = b.compileRow(r, sc)
+	}
+	t.outputs = sc.outputs
+	return sc
+}
+
+func (b *builder) unusedSubtrees(t *tree) []syntax.Pair {
+	return slices.DeleteFunc(slices.Clone(pairsOf(t.node.Get("subtrees"))), func(pair syntax.Pair) bool { return b.used[pair.Key] })
+}
+
+func (b *builder) hasUnusedSubtrees() bool {
+	return slices.ContainsFunc(b.trees, func(t *tree) bool { return len(b.unusedSubtrees(t)) > 0 })
+}
+
+func (b *builder) usedCopy() map[*syntax.Node]bool { return maps.Clone(b.used) }
+
+// attachUnusedSubtrees links them below their tree's root, only to have them checked.
+func (b *builder) attachUnusedSubtrees() {
+	for i := 0; i < len(b.trees); i++ { // attaching one adds trees
+		t := b.trees[i]
+		for _, pair := range b.unusedSubtrees(t) {
+			if d, ok := b.findTree(t, pair.Key); ok {
+				t.home.spares = append(t.home.spares, b.readTree(d, t, t.home, t.home.Tree.Region))
+			}
+		}
+	}
+}

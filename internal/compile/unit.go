@@ -1,0 +1,113 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Unit is a compiled tree with what is needed to extend it. Its fields are
+// unexported because the public Tree is defined as this type.
+type Unit struct {
+	program  *engine.Program
+	source   *Source
+	registry *catalog.Registry
+	options  Options
+	warnings []*diag.Problem
+	targets  []*engine.State
+
+	// base is the unit that was loaded; this one has its extensions too.
+	base       *Unit
+	extensions []Extension
+	overrides  []*Override
+
+	mu       sync.Mutex
+	index    *stateIndex
+	extended map[Extension]*Unit
+}
+
+// Program is what the engine runs.
+func (u *Unit) Program() *engine.Program { return u.program }
+
+// Registry is the one that the tree was compiled with.
+func (u *Unit) Registry() *catalog.Registry { return u.registry }
+
+// Source is what the tree was compiled from.
+func (u *Unit) Source() *Source { return u.source }
+
+// Warnings lists what the compiler doubted.
+func (u *Unit) Warnings() []*diag.Problem { return u.warnings }
+
+// Base is the unit as it was loaded, without extensions.
+func (u *Unit) Base() *Unit { return u.base }
+
+// UnitOf is the unit that a program belongs to.
+func UnitOf(p *engine.Program) *Unit {
+	unit, _ := p.Owner.(*Unit)
+	return unit
+}
+
+// FindState resolves a name among the tree's own states, as a target would be.
+func (u *Unit) FindState(name string) (*engine.State, error) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.index == nil {
+		u.index = new(newStateIndex(u.targets))
+	}
+	switch found := u.index.find(name); len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return nil, Unknown(u.program.Name, "state", name, stateNames(u.targets, strings.Count(name, "/")))
+	default:
+		return nil, fmt.Errorf("%q fits more than one state of %s: write one of %s", name, u.program.Name, fullPaths(found))
+	}
+}
+
+// Event makes an event by name, with its fields at their defaults.
+func (u *Unit) Event(name string) (engine.Event, error) {
+	p := u.program
+	tags := &p.Universe.Tags
+	tag, known := tags.Lookup(name)
+	if !known {
+		if !value.ValidTag(name) {
+			return engine.Event{}, fmt.Errorf("%q is not a tag: write words joined by dots", name)
+		}
+		tag = tags.Intern(name)
+	}
+	event := p.Event(tag)
+	if p.Closed && event.Shape() == nil {
+		names := make([]string, len(p.Shapes))
+		for i, shape := range p.Shapes {
+			names[i] = tags.Name(shape.Tag)
+		}
+		return engine.Event{}, Unknown(p.Name, "event", name, names)
+	}
+	return event, nil
+}
+
+// Unknown is the error for a name that a tree does not have.
+func Unknown(tree, what, name string, among []string) error {
+	if near, ok := diag.Nearest(name, among); ok {
+		return fmt.Errorf("%s has no %s %q; did you mean %q?", tree, what, name, near) //nolint:staticcheck // it is a question
+	}
+	return fmt.Errorf("%s has no %s %q", tree, what, name)
+}
+
+// FindVariable finds a var or a param of the tree that was loaded.
+func FindVariable(t *engine.Tree, name string) (*engine.Variable, error) {
+	if at := slices.IndexFunc(t.Variables, func(v *engine.Variable) bool { return v.Name == name }); at >= 0 {
+		return t.Variables[at], nil
+	}
+	names := make([]string, len(t.Variables))
+	for i, v := range t.Variables {
+		names[i] = v.Name
+	}
+	return nil, Unknown(t.Name, "var or param", name, names)
+}
