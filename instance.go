@@ -1,0 +1,133 @@
+package statetree
+
+import (
+	"errors"
+	"time"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// Instance is one agent running a tree. Make one with [Tree.New], and do not copy it.
+type Instance engine.Agent
+
+// ErrRunning is the answer to starting an instance twice.
+var ErrRunning = engine.ErrRunning
+
+func (i *Instance) agent() *engine.Agent { return (*engine.Agent)(i) }
+
+// Configure applies options to an instance that exists already. It stops at the first that fails.
+func (i *Instance) Configure(options ...Option) error {
+	defer i.agent().Touch()
+	for _, option := range options {
+		if err := option.apply(i.agent()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Start selects and enters the first states. It fails if a required record or
+// service is missing, or with a [*Fault]. A tree with nothing to select is no
+// error: its status is Failed.
+//
+// An instance that has ended can be started again. Its clock and cooldowns
+// start afresh; its variables and its random stream go on.
+func (i *Instance) Start() error {
+	err := i.agent().Start()
+	if _, faulted := errors.AsType[*engine.Fault](err); faulted {
+		return i.Err()
+	}
+	return err
+}
+
+// Update advances the instance by dt, and returns its status. A negative dt
+// counts as zero. It does nothing unless the tree is running and not paused,
+// nor when one of the instance's own nodes calls it, nor for an agent of a crowd.
+func (i *Instance) Update(dt time.Duration) Status {
+	i.agent().Update(dt)
+	return i.Status()
+}
+
+// Stop leaves every state, running its exit group. Called from one of the
+// instance's own nodes, it takes effect at the end of that update.
+func (i *Instance) Stop() { i.agent().Stop() }
+
+// Pause makes the instance ignore updates, so that its clock stands still.
+func (i *Instance) Pause() { i.agent().SetPaused(true) }
+
+// Resume undoes Pause.
+func (i *Instance) Resume() { i.agent().SetPaused(false) }
+
+// Send queues an event, with its fields at their defaults, for the next update.
+// It fails with [ErrQueueFull], with [ErrEnded], or for a tag that is not declared.
+func (i *Instance) Send(tag string) error {
+	event, err := (*Tree)(i.unit()).Event(tag)
+	if err != nil {
+		return err
+	}
+	return i.SendEvent(event)
+}
+
+// SendEvent is Send for an event that has been made beforehand.
+func (i *Instance) SendEvent(e Event) error { return i.agent().Send(&e.event) }
+
+// Request asks for a transition in the next scan. It lapses if it is declined or beaten.
+func (i *Instance) Request(t Transition) error { return i.agent().HostRequest(t.request()) }
+
+// View returns what can be seen of the instance, without the means to change it.
+func (i *Instance) View() View { return View{i.agent()} }
+
+// Status is the status after the last Start, Update or Stop.
+func (i *Instance) Status() Status { return i.View().Status() }
+
+// Err is the [*Fault] of an instance that has faulted, and otherwise nil.
+func (i *Instance) Err() error { return i.View().Err() }
+
+// Active is the path of the entered states, such as "Combat/Flee".
+func (i *Instance) Active() string { return i.View().Active() }
+
+// In reports whether a state from [Tree.Target] is entered.
+func (i *Instance) In(state Target) bool { return i.View().In(state) }
+
+// Read gives everything that an observer can see.
+func (i *Instance) Read() trace.Reading { return i.View().Read() }
+
+// Dump is Read as text for a person.
+func (i *Instance) Dump() string { return i.View().Dump() }
+
+// View is an instance that can only be looked at. It follows the instance as that changes.
+type View struct{ agent *engine.Agent }
+
+// Status is [Instance.Status].
+func (v View) Status() Status { return Status(v.agent.Status()) }
+
+// Err is [Instance.Err].
+func (v View) Err() error { return faultOf(v.agent) }
+
+// Paused reports whether the instance ignores updates.
+func (v View) Paused() bool { return v.agent.Paused() }
+
+// Description is what the option [Description] gave.
+func (v View) Description() string { return v.agent.Description() }
+
+// Now is the time since the instance started.
+func (v View) Now() time.Duration { return v.agent.Elapsed() }
+
+// State is the deepest entered state.
+func (v View) State() State { return State{v.agent.Deepest()} }
+
+// Active is [Instance.Active].
+func (v View) Active() string { return v.State().Path() }
+
+// In is [Instance.In].
+func (v View) In(state Target) bool {
+	s := v.agent.Program().StateIn(v.agent.Top(), engine.Target(state))
+	return s != nil && v.agent.IsEntered(s)
+}
+
+// Read is [Instance.Read].
+func (v View) Read() trace.Reading { return v.agent.Read() }
+
+// Dump is [Instance.Dump].
+func (v View) Dump() string { return v.Read().String() }

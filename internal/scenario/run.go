@@ -1,0 +1,207 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/host"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// run is one test under way.
+type run struct {
+	*Test
+	registry *catalog.Registry
+	problems diag.List
+	instance *statetree.Instance
+	log      []string
+
+	faultExpected bool
+}
+
+// Run runs the test and returns why it failed, or nothing. The options are for
+// the instance: a record or a service that they do not supply is a zero value.
+func (t *Test) Run(nodes *statetree.Registry, options ...statetree.Option) []*diag.Problem {
+	r := &run{Test: t, registry: (*catalog.Registry)(nodes)}
+	if tree := r.compile(); tree != nil && r.start(tree, options) {
+		delta := duration(r.registry, t.delta, defaultDelta, &r.problems)
+		for _, step := range t.node.Get("steps").Sequence(&r.problems, "`steps`") {
+			if !r.problems.Failed() {
+				r.step(step, duration(r.registry, step.Get("dt"), delta, &r.problems))
+			}
+		}
+		r.checkNoFault()
+		r.instance.Stop() // so that the game's tasks release what they hold
+	}
+	return slices.DeleteFunc(r.problems.Problems(), func(p *diag.Problem) bool { return p.Warning })
+}
+
+// compile is nil if there is nothing to run.
+func (r *run) compile() *statetree.Tree {
+	var found diag.List
+	unit := compile.Compile(r.open(r.tree, &found), r.registry, compile.Options{Stubs: r.stubs}, &found)
+	refused := r.node.Get("refused")
+	if refused != nil {
+		r.expectCodes(refused, "be refused with", found.Problems(), false)
+	}
+	if unit == nil && refused == nil {
+		for _, p := range found.Problems() {
+			if !p.Warning {
+				r.problems.Error(p.Pos, p.Code, "%s", p.Message).Hint("%s", p.Remedy)
+			}
+		}
+	}
+	if warns := r.node.Get("warns"); warns != nil && unit != nil {
+		r.expectCodes(warns, "warn of", found.Problems(), true)
+	}
+	if unit == nil || r.node.Get("steps") == nil {
+		return nil
+	}
+	return (*statetree.Tree)(unit)
+}
+
+// expectCodes checks that some codes are among those found. An empty list wants none at all.
+func (r *run) expectCodes(n *syntax.Node, verb string, found []*diag.Problem, warnings bool) {
+	var codes, shown []string
+	for _, p := range found {
+		if p.Warning == warnings {
+			codes, shown = append(codes, p.Code), append(shown, p.Message+" ["+p.Code+"]")
+		}
+	}
+	actual := "nothing"
+	if len(shown) > 0 {
+		actual = strings.Join(shown, "; ")
+	}
+	wanted := oneOrMany(n)
+	if len(wanted) == 0 && len(codes) > 0 {
+		r.mismatch(n, "what the tree should "+verb, "nothing", actual)
+	}
+	for _, item := range wanted {
+		if code, ok := item.Scalar(&r.problems, "a code"); ok && !slices.Contains(codes, code) {
+			r.mismatch(item, "what the tree should "+verb, code, actual)
+		}
+	}
+}
+
+func oneOrMany(n *syntax.Node) []*syntax.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == syntax.List:
+		return n.Items
+	default:
+		return []*syntax.Node{n}
+	}
+}
+
+func (r *run) agent() *engine.Agent { return (*engine.Agent)(r.instance) }
+
+func (r *run) start(tree *statetree.Tree, options []statetree.Option) bool {
+	own := []statetree.Option{statetree.Logger(slog.New(recorder{&r.log}))}
+	var seed int64
+	if n := r.node.Get("seed"); n != nil && r.registry.Literal(n, value.Int, unsafe.Pointer(&seed), &r.problems) {
+		own = append(own, statetree.Seed(uint64(seed)))
+	}
+	if r.node.Get("authority").Choice(&r.problems, "`authority`", "server", "client") == 1 {
+		own = append(own, statetree.AsClient())
+	}
+	var err error
+	if r.instance, err = tree.New(slices.Concat(options, own)...); err != nil {
+		r.problems.Error(r.Pos, "bad-scenario", "%v", err)
+		return false
+	}
+	host.SupplyZeroes(r.agent())
+	r.assign(r.node.Get("params"), "`params`", true)
+	r.assign(r.node.Get("set"), "`set`", false)
+	if r.problems.Failed() {
+		return false
+	}
+	if err := r.instance.Start(); err != nil && r.instance.Status() != statetree.Faulted {
+		r.problems.Error(r.Pos, "bad-scenario", "%v", err)
+	}
+	return true
+}
+
+func (r *run) assign(n *syntax.Node, what string, params bool) {
+	if !n.Mapping(&r.problems, what) {
+		return
+	}
+	for _, pair := range n.Pairs {
+		if place := host.Find(r.agent(), pair.Key, &r.problems); place.Valid() && place.CheckRole(params, &r.problems) {
+			r.registry.Literal(pair.Value, place.Type, place.In(r.agent()), &r.problems)
+		}
+	}
+}
+
+func (r *run) step(n *syntax.Node, delta time.Duration) {
+	r.assign(n.Get("set"), "`set`", false)
+	r.override(n.Get("override"))
+	for _, item := range oneOrMany(n.Get("send")) {
+		r.send(item)
+	}
+	for range n.Get("tick").Int(&r.problems, "`tick`", 0, 0, maxTicks) {
+		r.instance.Update(delta)
+	}
+	if n.Get("stop").Bool(&r.problems, "`stop`", false) {
+		r.instance.Stop()
+	}
+	if expect := n.Get("expect"); expect != nil && !r.problems.Failed() {
+		r.expect(expect)
+	}
+}
+
+func (r *run) send(n *syntax.Node) {
+	event, ok := host.ReadEvent(r.agent().Program(), n, &r.problems)
+	if !ok {
+		return
+	}
+	// A full queue is the tree's own behaviour, which a test may be about.
+	if err := r.agent().Send(&event); err != nil && !errors.Is(err, engine.ErrEnded) && !errors.Is(err, engine.ErrQueueFull) {
+		r.problems.Error(n.Pos, "bad-scenario", "%v", err)
+	}
+}
+
+// override puts trees into slots; a slot with no tree gets its own back.
+func (r *run) override(n *syntax.Node) {
+	if !n.Mapping(&r.problems, "`override`") {
+		return
+	}
+	for _, pair := range n.Pairs {
+		if pair.Value.Kind == syntax.Null {
+			r.instance.RemoveOverride(pair.Key.Text)
+			continue
+		}
+		unit := compile.Compile(r.open(pair.Value, &r.problems), r.registry, compile.Options{}, &r.problems)
+		if unit == nil {
+			continue
+		}
+		if err := r.instance.Override(pair.Key.Text, (*statetree.Tree)(unit).With()); err != nil {
+			r.problems.Error(pair.Key.Pos, "bad-scenario", "the override does not fit").Hint("%v", err)
+		}
+	}
+}
+
+// recorder keeps the tree's own messages.
+type recorder struct{ log *[]string }
+
+func (recorder) Enabled(_ context.Context, level slog.Level) bool { return level == slog.LevelInfo }
+
+func (h recorder) Handle(_ context.Context, record slog.Record) error {
+	*h.log = append(*h.log, record.Message)
+	return nil
+}
+
+func (h recorder) WithAttrs([]slog.Attr) slog.Handler { return h }
+
+func (h recorder) WithGroup(string) slog.Handler { return h }

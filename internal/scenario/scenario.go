@@ -1,0 +1,115 @@
+// Package scenario reads and runs *.test.yaml files.
+package scenario
+
+import (
+	"path"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+const (
+	defaultDelta = 100 * time.Millisecond
+	maxTicks     = 10_000_000
+)
+
+// Test is one entry of a file's `tests`.
+type Test struct {
+	Name string
+	Pos  diag.Pos
+
+	node  *syntax.Node
+	tree  *syntax.Node // a path, or a tree written in place
+	stubs *syntax.Node
+	delta *syntax.Node
+	place compile.Place
+}
+
+// Read lists the tests of a file. It has none if problems has gained an error.
+// The trees are not looked at yet: their problems belong to each test.
+func Read(place compile.Place, problems *diag.List) ([]*Test, error) {
+	n, err := syntax.Read(place.FS, place.Name, place.Shown, problems)
+	if n == nil {
+		return nil, err
+	}
+	syntax.Check(n, problems, func(pair syntax.Pair) bool { return pair.Key.Text == "tree" && pair.Value.Kind == syntax.Map })
+	if !n.Mapping(problems, "a scenario file", "tree", "dt", "stubs", "tests", "description") {
+		return nil, nil
+	}
+	items := n.Get("tests").Sequence(problems, "`tests`")
+	if len(items) == 0 && !problems.Failed() {
+		problems.Error(n.Pos, "bad-scenario", "this file has no tests").Hint("list them under `tests`")
+	}
+	var tests []*Test
+	for i, item := range items {
+		if !item.Mapping(problems, "a test", "name", "description", "tree", "dt", "set", "params", "seed", "authority", "stubs", "steps", "refused", "warns") {
+			continue
+		}
+		test := &Test{
+			Name: "test " + strconv.Itoa(i+1), Pos: item.Pos, node: item, place: place,
+			tree: either(item, n, "tree"), stubs: either(item, n, "stubs"), delta: either(item, n, "dt"),
+		}
+		if name, ok := item.Get("name").Scalar(problems, "`name`"); ok {
+			test.Name = name
+		}
+		test.checkShape(problems)
+		tests = append(tests, test)
+	}
+	if problems.Failed() {
+		return nil, nil
+	}
+	return tests, nil
+}
+
+func either(own, shared *syntax.Node, key string) *syntax.Node {
+	if n := own.Get(key); n != nil {
+		return n
+	}
+	return shared.Get(key)
+}
+
+// checkShape reports what would make a test check less than it seems to.
+func (t *Test) checkShape(problems *diag.List) {
+	steps := t.node.Get("steps").Sequence(problems, "`steps`")
+	switch refused := t.node.Get("refused"); {
+	case t.tree == nil:
+		problems.Error(t.Pos, "bad-scenario", "this test has no tree").Hint("give `tree` a path, here or at the top of the file")
+	case refused != nil && len(steps) > 0:
+		problems.Error(refused.Pos, "bad-scenario", "a tree that is refused cannot take `steps`")
+	case refused == nil && len(steps) == 0 && t.node.Get("warns") == nil:
+		problems.Error(t.Pos, "bad-scenario", "this test checks nothing").Hint("give it `steps`, `refused` or `warns`")
+	}
+	for _, step := range steps {
+		step.Mapping(problems, "a step", "set", "send", "tick", "dt", "stop", "expect", "override", "description")
+		step.Get("expect").Mapping(problems, "`expect`", "active", "status", "log", "vars")
+	}
+}
+
+// open reads the tree that n names or holds.
+func (t *Test) open(n *syntax.Node, problems *diag.List) *compile.Source {
+	if n.Kind != syntax.Scalar {
+		return compile.InPlace(n, t.place.FS, t.place.Name, t.place.Shown, problems)
+	}
+	relative := strings.ReplaceAll(n.Text, `\`, "/")
+	name, shown := path.Join(path.Dir(t.place.Name), relative), path.Join(path.Dir(t.place.Shown), relative)
+	source, err := compile.Open(t.place.FS, name, shown, problems)
+	if err != nil {
+		problems.Error(n.Pos, "missing-tree", "%v", err)
+		return &compile.Source{}
+	}
+	return source
+}
+
+func duration(r *catalog.Registry, n *syntax.Node, absent time.Duration, problems *diag.List) time.Duration {
+	if n != nil && r.Literal(n, value.Duration, unsafe.Pointer(&absent), problems) && absent < 0 {
+		problems.Error(n.Pos, "bad-value", "`dt` cannot be negative")
+	}
+	return absent
+}

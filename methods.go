@@ -1,0 +1,124 @@
+package statetree
+
+// This file finds a node's methods and hands them to the engine. Its invariant:
+// *T is passed as a pointer, *Context is *engine.Agent, and Status is
+// engine.Status, so the engine can call a method directly, with no adapter.
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+type methods[T any] struct{ errs []error }
+
+// lookUp names each method by a constant. Given a variable, the linker would
+// keep every exported method of the whole game.
+func (m *methods[T]) lookUp(name string) (reflect.Method, bool) {
+	switch t := reflect.TypeFor[*T](); name {
+	case "Enter":
+		return t.MethodByName("Enter")
+	case "Tick":
+		return t.MethodByName("Tick")
+	case "Exit":
+		return t.MethodByName("Exit")
+	case "Completed":
+		return t.MethodByName("Completed")
+	case "Suspend":
+		return t.MethodByName("Suspend")
+	case "Resume":
+		return t.MethodByName("Resume")
+	case "Decide":
+		return t.MethodByName("Decide")
+	case "Hear":
+		return t.MethodByName("Hear")
+	case "Receive":
+		return t.MethodByName("Receive")
+	case "Debug":
+		return t.MethodByName("Debug")
+	case "Check":
+		return t.MethodByName("Check")
+	case "Start":
+		return t.MethodByName("Start")
+	case "Stop":
+		return t.MethodByName("Stop")
+	case "Test":
+		return t.MethodByName("Test")
+	case "Score":
+		return t.MethodByName("Score")
+	default:
+		return t.MethodByName("Eval")
+	}
+}
+
+// optional is the method as an F, or nil if T has none of that name.
+func optional[F, T any](m *methods[T], name string) (f F) {
+	method, ok := m.lookUp(name)
+	if !ok {
+		return f
+	}
+	if f, ok = reflect.TypeAssert[F](method.Func); !ok {
+		m.errs = append(m.errs, fmt.Errorf("its method %s must be %s", signature(name, method.Type), signature(name, reflect.TypeFor[F]())))
+	}
+	return f
+}
+
+func required[F, T any](m *methods[T], name string) F {
+	if _, ok := m.lookUp(name); !ok {
+		m.errs = append(m.errs, fmt.Errorf("it needs the method %s", signature(name, reflect.TypeFor[F]())))
+	}
+	return optional[F](m, name)
+}
+
+// signature writes a method without its receiver.
+func signature(name string, method reflect.Type) string {
+	rest := strings.TrimPrefix(method.String(), "func("+method.In(0).String())
+	return name + "(" + strings.TrimPrefix(rest, ", ")
+}
+
+func (m *methods[T]) hook(name string) engine.Hook {
+	method := optional[func(*T, *Context) Status](m, name)
+	return *(*engine.Hook)(unsafe.Pointer(&method))
+}
+
+func (m *methods[T]) notice(name string) engine.Notice {
+	method := optional[func(*T, *Context)](m, name)
+	return *(*engine.Notice)(unsafe.Pointer(&method))
+}
+
+// lifecycle finds the methods that tasks, composites and decorators have in common.
+func (m *methods[T]) lifecycle(hooks *engine.Task) {
+	hooks.Enter, hooks.Exit = m.hook("Enter"), m.notice("Exit")
+	hooks.Suspend, hooks.Resume = m.notice("Suspend"), m.notice("Resume")
+	if completed := optional[func(*T, *Context, Completion)](m, "Completed"); completed != nil {
+		hooks.Completed = func(node unsafe.Pointer, a *engine.Agent, result engine.Status, finished *engine.State) {
+			completed((*T)(node), (*Context)(a), Completion{Status(result), State{finished}})
+		}
+	}
+	if hear := optional[func(*T, *Context, Listener) Status](m, "Hear"); hear != nil {
+		hooks.Hear = func(node unsafe.Pointer, a *engine.Agent, delegate value.Tag) engine.Status {
+			return engine.Status(hear((*T)(node), (*Context)(a), Listener{delegate}))
+		}
+	}
+}
+
+func (m *methods[T]) inspection(node *catalog.Node) {
+	if debug := optional[func(*T, *Context) string](m, "Debug"); debug != nil {
+		node.Hooks.Debug = func(node unsafe.Pointer, a *engine.Agent) string { return debug((*T)(node), (*Context)(a)) }
+	}
+	if check := optional[func(*T, *Checker)](m, "Check"); check != nil {
+		node.Check = func(node unsafe.Pointer, report *catalog.Report) { check((*T)(node), (*Checker)(report)) }
+	}
+}
+
+func (m *methods[T]) checkReceive() {
+	method, ok := m.lookUp("Receive")
+	if t := method.Type; ok && (t.NumIn() != 3 || t.In(1) != reflect.TypeFor[*Context]() || t.NumOut() != 1 || t.Out(0) != reflect.TypeFor[Status]()) {
+		m.errs = append(m.errs, fmt.Errorf("its method %s must be Receive(*statetree.Context, V) statetree.Status", signature("Receive", t)))
+	}
+}

@@ -1,0 +1,70 @@
+package statetree
+
+import (
+	"io/fs"
+
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// Tree is a compiled file with all that it links. It is immutable, and any
+// number of agents and goroutines may share it.
+type Tree compile.Unit
+
+// Load compiles the file at name in fsys. Its links are read from fsys too.
+// The registry may be nil if the tree uses only stock nodes. If the file is
+// refused, the error is a [Problems].
+func Load(fsys fs.FS, name string, nodes *Registry) (*Tree, error) {
+	return load(fsys, name, name, nodes)
+}
+
+// LoadFile is [Load] for a path of the operating system.
+func LoadFile(path string, nodes *Registry) (*Tree, error) {
+	place, err := compile.Locate(path)
+	if err != nil {
+		return nil, err
+	}
+	return load(place.FS, place.Name, place.Shown, nodes)
+}
+
+func load(fsys fs.FS, name, shown string, nodes *Registry) (*Tree, error) {
+	if nodes == nil {
+		nodes = NewRegistry()
+	}
+	var problems diag.List
+	source, err := compile.Open(fsys, name, shown, &problems)
+	if err != nil {
+		return nil, err
+	}
+	unit := compile.Compile(source, nodes.catalog(), compile.Options{}, &problems)
+	if unit == nil {
+		return nil, problemsOf(problems.Problems())
+	}
+	return (*Tree)(unit), nil
+}
+
+func (t *Tree) unit() *compile.Unit { return (*compile.Unit)(t) }
+
+func (t *Tree) program() *engine.Program { return t.unit().Program() }
+
+// Name is the tree's `name`, else that of its file.
+func (t *Tree) Name() string { return t.program().Name }
+
+// Registry is the one that the tree was loaded with.
+func (t *Tree) Registry() *Registry { return (*Registry)(t.unit().Registry()) }
+
+// Warnings lists what is legal in the tree, but probably not meant.
+func (t *Tree) Warnings() []Problem { return problemsOf(t.unit().Warnings()) }
+
+// Target finds one of the tree's own states, named as in a file.
+func (t *Tree) Target(state string) (Target, error) {
+	found, err := t.unit().FindState(state)
+	if err != nil {
+		return 0, err
+	}
+	return Target(found.AsTarget()), nil
+}
+
+// New makes an instance of the tree, which is yet to be started.
+func (t *Tree) New(options ...Option) (*Instance, error) { return t.With().New(options...) }

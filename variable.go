@@ -1,0 +1,146 @@
+package statetree
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Var is typed access to one of a tree's variables, looked up once. It serves
+// every instance whose tree has a variable of that name and type.
+//
+// T is the variable's Go type: bool, int64, float64, time.Duration, [Vec], [Tag],
+// [Entity], string, a registered type, or a slice of one of these. Other widths
+// of number will do, and a string will for an enum or a tag.
+type Var[T any] struct {
+	variable *engine.Variable
+	index    int
+	as       *value.Type
+}
+
+// VarOf finds a var or a param of tree.
+func VarOf[T any](tree *Tree, name string) (Var[T], error) {
+	return varIn[T](tree.program(), tree.program().Main(), name)
+}
+
+func varIn[T any](p *engine.Program, tree *engine.Tree, name string) (Var[T], error) {
+	variable, err := compile.FindVariable(tree, name)
+	if err != nil {
+		return Var[T]{}, err
+	}
+	as := p.Universe.Of(reflect.TypeFor[T]())
+	if !variable.Type.Same(as) && !value.Spelled(variable.Type, as) {
+		return Var[T]{}, fmt.Errorf("%s of %s is %s, and not Go's %s", name, tree.Name, variable.Type.Phrase(), as.Go)
+	}
+	return Var[T]{variable, slices.Index(tree.Variables, variable), as}, nil
+}
+
+// in finds the variable in the tree that an agent runs.
+func (v Var[T]) in(a *engine.Agent) *engine.Variable {
+	top := a.Top()
+	if v.index < len(top.Variables) && top.Variables[v.index] == v.variable {
+		return v.variable
+	}
+	for _, twin := range top.Variables {
+		if v.variable != nil && twin.Name == v.variable.Name && twin.Type.Same(v.variable.Type) {
+			return twin
+		}
+	}
+	panic(fmt.Errorf("statetree: this Var is not for a variable of %s: get one with VarOf", top.Name))
+}
+
+// Get returns the value. It panics if that does not fit in a narrow T.
+func (v Var[T]) Get(i *Instance) T { return v.Look(i.View()) }
+
+// Look is Get for a [View].
+func (v Var[T]) Look(view View) T {
+	got, err := v.get(view.agent)
+	if err != nil {
+		panic(fmt.Errorf("statetree: %w", err))
+	}
+	return got
+}
+
+func (v Var[T]) get(a *engine.Agent) (got T, err error) {
+	variable := v.in(a)
+	err = a.Program().Universe.Translate(v.as, unsafe.Pointer(&got), variable.Type, a.At(variable.At))
+	return got, err
+}
+
+// Set changes the value. It panics where [Set] would fail: for a param, or a
+// string that names no member of the enum.
+func (v Var[T]) Set(i *Instance, to T) {
+	if err := setVar(i.agent(), v.in(i.agent()), v.as, unsafe.Pointer(&to)); err != nil {
+		panic(fmt.Errorf("statetree: %w", err))
+	}
+}
+
+func setVar(a *engine.Agent, variable *engine.Variable, as *value.Type, to unsafe.Pointer) error {
+	if variable.Param {
+		return fmt.Errorf("%s is a param: give it with the option Param", variable.Name)
+	}
+	a.Touch()
+	return store(a.Program(), variable, a.At(variable.At), as, to)
+}
+
+func store(p *engine.Program, variable *engine.Variable, at unsafe.Pointer, as *value.Type, from unsafe.Pointer) error {
+	if !variable.Type.Accepts(as) && !value.Spelled(variable.Type, as) {
+		return fmt.Errorf("%s is %s, and not Go's %s", variable.Name, variable.Type.Phrase(), as.Go)
+	}
+	if err := p.Universe.Translate(variable.Type, at, as, from); err != nil {
+		return fmt.Errorf("%s: %w", variable.Name, err)
+	}
+	return nil
+}
+
+// Get reads a var or a param by name. For every frame, a [Var] is quicker.
+func Get[T any](i *Instance, name string) (got T, err error) {
+	v, err := varIn[T](i.agent().Program(), i.agent().Top(), name)
+	if err != nil {
+		return got, err
+	}
+	return v.get(i.agent())
+}
+
+// Set changes a var by name. For every frame, a [Var] is quicker.
+func Set[T any](i *Instance, name string, to T) error {
+	a := i.agent()
+	variable, err := compile.FindVariable(a.Top(), name)
+	if err != nil {
+		return err
+	}
+	return setVar(a, variable, a.Program().Universe.Of(reflect.TypeFor[T]()), unsafe.Pointer(&to))
+}
+
+// Setting is a value for a param. It is an [Option] too.
+type Setting struct {
+	name string
+	of   reflect.Type
+	at   unsafe.Pointer
+}
+
+// Param gives a param a value in place of its default.
+func Param[T any](name string, to T) Setting {
+	return Setting{name, reflect.TypeFor[T](), unsafe.Pointer(&to)}
+}
+
+// writeTo stores the setting where place says that its param lies.
+func (s Setting) writeTo(p *engine.Program, tree *engine.Tree, place func(*engine.Variable) unsafe.Pointer) error {
+	variable, err := compile.FindVariable(tree, s.name)
+	if err != nil {
+		return err
+	}
+	if !variable.Param {
+		return fmt.Errorf("%s is a var, and not a param: change it with Set", s.name)
+	}
+	return store(p, variable, place(variable), p.Universe.Of(s.of), s.at)
+}
+
+func (s Setting) apply(a *engine.Agent) error {
+	return s.writeTo(a.Program(), a.Top(), func(v *engine.Variable) unsafe.Pointer { return a.At(v.At) })
+}
