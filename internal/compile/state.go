@@ -202,7 +202,6 @@ func (b *builder) compileState(s *state, above scope) {
 	for _, r := range s.rules {
 		b.compileRule(r, sc)
 	}
-	s.Handled = len(s.OnResult) > 0 || !s.IsRoot() && s.Parent.Handled
 	for _, l := range s.links {
 		b.compileLink(l, sc)
 	}

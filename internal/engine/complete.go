@@ -64,6 +64,9 @@ func (f *frame) search(s *State) bool {
 			if !wanted || rule.Result != Unset && rule.Result != result || !f.test(rule.If) {
 				continue
 			}
+			if rule.EndsSearch {
+				return false
+			}
 			m := f.resolve(rule, result)
 			if m.kind == moveNone {
 				continue
@@ -71,15 +74,21 @@ func (f *frame) search(s *State) bool {
 			if holding {
 				*fl |= flagSpent
 			}
-			if rule.EndsSearch {
-				return false
-			}
 			f.markOnce(s, rowTaken)
 			f.commit(rule, nil, m)
 			return true
 		}
 	}
 	return false
+}
+
+func (s *State) canClaim(result Status) bool {
+	for _, rule := range s.OnResult {
+		if rule.Trigger == OnResult && (rule.Result == Unset || rule.Result == result) {
+			return !rule.EndsSearch
+		}
+	}
+	return !s.IsRoot() && s.Parent.claimable[result]
 }
 
 // cancelFinished cancels the counted rows that still run in finished states.

@@ -143,7 +143,7 @@ func (a *Agent) firstTimer(plan *Plan) time.Duration {
 func (a *Agent) stateRests(s *State) bool {
 	fl := *a.flags(s)
 	if fl&flagFinished != 0 {
-		return fl&(flagNews|flagPassOver) == 0 && (fl&flagSpent != 0 || !s.Handled)
+		return fl&(flagNews|flagPassOver) == 0 && (fl&flagSpent != 0 || !s.claimable[fl.result()])
 	}
 	if fl.result() != Unset {
 		return false

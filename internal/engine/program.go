@@ -136,8 +136,8 @@ type State struct {
 	Any, Transitions, Effects []*Rule
 	OnResult                  []*Rule // the on rows, then the when_ keys
 	Timed                     []*Rule // the rows with a timer
-	// Handled says that some row could claim a result of this state.
-	Handled                  bool
+	// claimable says, by result, whether a search for it could take a row.
+	claimable                [Failed + 1]bool
 	EmitSuccess, EmitFailure value.Tag
 
 	Name, Description string
@@ -228,6 +228,9 @@ func (p *Program) Finish() {
 		for _, root := range region.Roots {
 			next = number(root, next)
 		}
+	}
+	for _, s := range p.States[1:] { // a parent has the smaller ID
+		s.claimable[Succeeded], s.claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
 	}
 	p.defaultHost = Host{Program: p}
 	p.loneType = p.layOutLone()
