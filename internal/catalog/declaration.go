@@ -30,6 +30,9 @@ func (r *Registry) Declare(n *syntax.Node, problems *diag.List, keys ...string) 
 		}
 		if n.Get("type") != nil {
 			t = r.ReadType(n.Get("type"), n.Get("of"), problems)
+			if slices.Contains(keys, "stored") {
+				t = storedAs(t, n.Get("stored"), problems)
+			}
 		} else if literal != nil {
 			t = r.typeOfLiteral(literal, problems)
 		} else {
@@ -95,16 +98,21 @@ func (r *Registry) ReadType(n, of *syntax.Node, problems *diag.List) *value.Type
 	if !ok {
 		return value.Unknown
 	}
-	const prefix, maxDepth = "list of ", 16
-	depth := 0
-	for ; strings.HasPrefix(name, prefix) && depth < maxDepth; depth++ {
-		name = name[len(prefix):]
-	}
+	name, depth := cutLists(name)
 	t := r.namedType(name, n, of, problems)
 	for range depth {
 		t = listOf(t)
 	}
 	return t
+}
+
+// cutLists splits `list of list of int` into int and 2.
+func cutLists(name string) (item string, depth int) {
+	const prefix, maxDepth = "list of ", 16
+	for ; strings.HasPrefix(name, prefix) && depth < maxDepth; depth++ {
+		name = name[len(prefix):]
+	}
+	return name, depth
 }
 
 func listOf(elem *value.Type) *value.Type {

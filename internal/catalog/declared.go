@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"unsafe"
 
@@ -15,8 +16,8 @@ import (
 // left for its stand-in to count in.
 func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
 	n := pair.Value
-	node := &Node{Name: pair.Key.Text, Kind: Task, StandIn: true}
-	n.Mapping(problems, "a node", "kind", "description", "fields", "returns", "instant", "keep")
+	node := &Node{Name: pair.Key.Text, Kind: Task, StandIn: true, AnyWidth: true}
+	n.Mapping(problems, "a node", "kind", "description", "fields", "returns", "instant", "keep", "plain")
 	kinds := []string{"task", "evaluator", "condition", "consideration", "function", "composite", "decorator"}
 	if kind := n.Get("kind").Choice(problems, "`kind`", kinds...); kind >= 0 {
 		node.Kind = Kind(kinds[kind])
@@ -41,11 +42,9 @@ func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
 
 // DeclareSignature reads the description, the fields and the result of a node or a method.
 func (r *Registry) DeclareSignature(node *Node, n *syntax.Node, problems *diag.List) {
-	if description := n.Get("description"); description != nil {
-		node.Doc, _ = description.Scalar(problems, "`description`")
-	}
+	node.Doc = descriptionOf(n, problems)
 	if returns := n.Get("returns"); returns != nil && node.Result == nil {
-		node.Result = r.Declare(returns, problems).Type
+		node.Result = r.Declare(returns, problems, "stored").Type
 	}
 	var pairs []syntax.Pair
 	if fields := n.Get("fields"); fields.Mapping(problems, "`fields`") {
@@ -57,7 +56,13 @@ func (r *Registry) DeclareSignature(node *Node, n *syntax.Node, problems *diag.L
 		fields[i], defaults[i] = r.declareField(pair, problems)
 		layout = append(layout, reflect.StructField{Name: "F" + strconv.Itoa(i), Type: fields[i].stored()})
 	}
-	data := reflect.StructOf(layout)
+	if !n.Get("plain").Bool(problems, "`plain`", true) {
+		layout = append(layout, hiddenPointer())
+	}
+	data, ok := structOf(layout, n, problems)
+	if !ok {
+		data, fields = reflect.StructOf(layout[:1]), nil
+	}
 	node.Data = value.Opaque(data)
 	node.Template = node.Data.New()
 	for i, field := range fields {
@@ -84,7 +89,7 @@ func (f *Field) stored() reflect.Type {
 
 // declareField returns the field, and the default to put in its place if it holds a plain value.
 func (r *Registry) declareField(pair syntax.Pair, problems *diag.List) (Field, unsafe.Pointer) {
-	n, keys := pair.Value, []string{"role", "optional", "writes"}
+	n, keys := pair.Value, []string{"role", "optional", "writes", "stored"}
 	field := Field{Name: pair.Key.Text, Role: Param, Default: n.Get("default")}
 	if !expr.IsName(field.Name) {
 		problems.Error(pair.Key.Pos, "bad-name", "%q cannot name a field", field.Name).Hint("use letters, digits and underscores")
@@ -95,23 +100,31 @@ func (r *Registry) declareField(pair syntax.Pair, problems *diag.List) (Field, u
 	}
 	field.Optional = n.Get("optional").Bool(problems, "`optional`", false)
 	field.Writes = n.Get("writes").Bool(problems, "`writes`", false)
-	if description := n.Get("description"); description != nil {
-		field.Doc, _ = description.Scalar(problems, "`description`")
-	}
+	field.Doc = descriptionOf(n, problems)
 	named := n
 	if n.Kind == syntax.Map {
 		named = n.Get("type")
 	}
-	if named != nil && !named.Quoted && (named.Text == string(Target) || named.Text == string(Delegate)) {
+	if named != nil && (named != n || !n.Quoted) && (named.Text == string(Target) || named.Text == string(Delegate)) {
 		if n.Kind == syntax.Map {
 			n.Mapping(problems, "a field", append(keys, "type", "default", "description")...)
 		}
 		field.Meaning, field.Type = Meaning(named.Text), value.TagType // both are 32 bits
 		return field, nil
 	}
+	if field.Role == Ref && n.Get("type") != nil { // its default is a name, and not a value
+		typed := *n
+		typed.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(pair syntax.Pair) bool { return pair.Key.Text == "default" })
+		n = &typed
+	}
 	declared := r.Declare(n, problems, keys...)
 	if field.Type = declared.Type; field.Role == Ref || field.Role == Handle {
 		return field, nil
 	}
 	return field, declared.Default
+}
+
+func descriptionOf(n *syntax.Node, problems *diag.List) string {
+	text, _ := n.Get("description").Scalar(problems, "`description`")
+	return text
 }

@@ -76,6 +76,8 @@ type Node struct {
 
 	// StandIn says that the node is only declared, and has no hooks of its own.
 	StandIn bool
+	// AnyWidth lets a ref reach a number of any width, since a file need not say which the game has.
+	AnyWidth bool
 }
 
 // Call runs a function, or a method on its receiver, and leaves what it gives at result.

@@ -96,13 +96,18 @@ func (r *Registry) SchemaNames() []string { return names(r, r.schemas) }
 
 // AddType lets declarations name t.
 func (r *Registry) AddType(t *value.Type) error {
-	if t.Name == "list" || t.Name == "enum" {
+	if reservedType(t.Name) {
 		return fmt.Errorf("there is a type called %q already", t.Name)
 	}
 	if !r.universe.Declare(t) {
 		return fmt.Errorf("%s is in use already: register it before the nodes and schemas that have it", t.Go)
 	}
 	return add(r, r.types, "type", t.Name, t)
+}
+
+// reservedType reports a word that means something else where a type is written.
+func reservedType(name string) bool {
+	return name == "list" || name == "enum" || name == string(Target) || name == string(Delegate)
 }
 
 // Type is nil for an unknown name.
@@ -139,8 +144,8 @@ func (r *Registry) MethodNames(receiver reflect.Type) []string {
 func (r *Registry) AddEnum(name string, stored reflect.Type, members []string) error {
 	enum := value.EnumOf(slices.Clone(members)).StoredAs(stored)
 	enum.Name = name
-	if _, most := enum.Repr.Bounds(); len(members) == 0 || int64(len(members)-1) > most {
-		return fmt.Errorf("an enum needs a member, and no more than %s can count", stored)
+	if err := checkCountable(enum); err != nil {
+		return err
 	}
 	for i, member := range members {
 		if !validMember(member) || slices.Index(members, member) != i {
@@ -148,6 +153,13 @@ func (r *Registry) AddEnum(name string, stored reflect.Type, members []string) e
 		}
 	}
 	return r.AddType(enum)
+}
+
+func checkCountable(enum *value.Type) error {
+	if _, most := enum.Repr.Bounds(); len(enum.Members) == 0 || int64(len(enum.Members)-1) > most {
+		return fmt.Errorf("an enum needs a member, and no more than %s can count", enum.Go)
+	}
+	return nil
 }
 
 func validMember(name string) bool {

@@ -44,11 +44,11 @@ func (s *Schema) check(u *value.Universe) error {
 		}
 		record := datum.Type
 		if record.Kind() == reflect.Pointer {
-			record = record.Elem()
+			record = u.Of(record.Elem()).Go
 		}
 		for _, name := range datum.Writable {
 			if name != "*" && !slices.ContainsFunc(u.Fields(record), func(f value.Field) bool { return f.Name == name }) {
-				return fmt.Errorf("schema %s: %s has no field %q to mark writable", s.Name, datum.Type, name)
+				return fmt.Errorf("schema %s: %s has no field %q to mark writable", s.Name, u.Of(datum.Type).Name, name)
 			}
 		}
 	}
