@@ -38,6 +38,12 @@ func (p Place) Valid() bool { return p.Type != nil }
 // In points at the place for one agent.
 func (p Place) In(a *engine.Agent) unsafe.Pointer { return a.At(p.at) }
 
+// Store gives one agent its own copy of a value of the place's type.
+func (p Place) Store(a *engine.Agent, from unsafe.Pointer) error {
+	a.Touch()
+	return p.Type.Convert(p.In(a), p.Type, from)
+}
+
 // CheckRole reports a param where a var is wanted, and the other way round.
 func (p Place) CheckRole(param bool, problems *diag.List) bool {
 	switch {

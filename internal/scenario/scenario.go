@@ -32,8 +32,22 @@ type Test struct {
 	place compile.Place
 }
 
-// Read lists the tests of a file. It has none if problems has gained an error.
-// The trees are not looked at yet: their problems belong to each test.
+// Load lists the tests of a file, or else what is wrong with it. The trees are
+// not looked at yet: their problems belong to each test.
+func Load(file string) ([]*Test, []*diag.Problem) {
+	var problems diag.List
+	var tests []*Test
+	place, err := compile.Locate(file)
+	if err == nil {
+		tests, err = Read(place, &problems)
+	}
+	if err != nil {
+		problems.Error(diag.Pos{}, "bad-scenario", "cannot read %s: %v", file, err)
+	}
+	return tests, problems.Problems()
+}
+
+// Read is Load for a file of any file system. There are no tests if problems has gained an error.
 func Read(place compile.Place, problems *diag.List) ([]*Test, error) {
 	n, err := syntax.Read(place.FS, place.Name, place.Shown, problems)
 	if n == nil {
