@@ -35,16 +35,16 @@ func Render(file string, line, column int, code, message, remedy, sourceLine str
 	if code != "" {
 		message += " [" + code + "]"
 	}
-	lines := []string{printable(message)}
+	lines := []string{Printable(message)}
 	if sourceLine != "" {
 		before, after := window(sourceLine, column)
-		lines = append(lines, printable(before+after))
+		lines = append(lines, Printable(before+after))
 		if column > 0 {
-			lines = append(lines, strings.Repeat(" ", uniseg.StringWidth(printable(before)))+"^")
+			lines = append(lines, strings.Repeat(" ", uniseg.StringWidth(Printable(before)))+"^")
 		}
 	}
 	for text := range strings.Lines(remedy) {
-		lines = append(lines, printable(strings.TrimSuffix(text, "\n")))
+		lines = append(lines, Printable(strings.TrimSuffix(text, "\n")))
 	}
 	return strings.Join(lines, "\n"+indent)
 }
@@ -76,8 +76,8 @@ func prefix(text string, count int) string {
 	return text
 }
 
-// printable replaces whatever could drive a terminal or reorder a line.
-func printable(text string) string {
+// Printable replaces whatever could drive a terminal or reorder a line.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return utf8.RuneError
