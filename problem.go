@@ -38,10 +38,7 @@ func (ps Problems) Error() string {
 func problemsOf(found []*diag.Problem) Problems {
 	var ps Problems
 	for _, p := range found {
-		ps = append(ps, Problem{
-			File: p.Pos.FileName(), Line: p.Pos.Line, Column: p.Pos.Column, Source: p.Pos.File.Line(p.Pos.Line),
-			Code: p.Code, Message: p.Message, Remedy: p.Remedy, Warning: p.Warning,
-		})
+		ps = append(ps, Problem(p.Flat()))
 	}
 	return ps
 }

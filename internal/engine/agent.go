@@ -130,7 +130,7 @@ func (a *Agent) IsClient() bool { return a.host.Client }
 // Touch tells the agent that the host changed something that its rows may read.
 func (a *Agent) Touch() {
 	if cursor := a.host.cursor; cursor != nil {
-		cursor.rouse()
+		cursor.touched = true
 	}
 }
 

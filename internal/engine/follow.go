@@ -95,10 +95,7 @@ func (f *frame) settle() {
 	if !f.running() {
 		return
 	}
-	plan := f.path[f.entered()-1].Plan
-	if plan == nil {
-		plan = f.host.Program.Plans[1]
-	}
+	plan := f.host.Program.planOf(f.path[f.entered()-1])
 	f.plan, f.wake = plan, 0
 	if !plan.restless && !f.latched() && (f.side == nil || !f.side.pressing()) {
 		f.wake = f.quietUntil(plan)
@@ -158,12 +155,9 @@ func (a *Agent) stateRests(s *State) bool {
 	return !g.InOrder || a.mark(g.Tasks[*a.cursorOf(g)]).running()
 }
 
-// canSleep reports whether, after an update by plan in which nothing changed,
-// further updates would only read the same things again.
+// canSleep reports whether step 4 by the plan would only read. If nothing
+// happens in that update, the next would only read the same things again.
 func (a *Agent) canSleep(plan *Plan) bool {
-	if plan.stirring {
-		return false
-	}
 	for _, step := range plan.steps {
 		t := step.task
 		if t != nil && t.Ticking == TickAlways && *a.mark(t) == markRunning &&

@@ -70,7 +70,7 @@ func (a *Agent) Handle() Handle {
 	}
 	box.program = a.host.Program
 	if cursor := a.host.cursor; cursor != nil {
-		box.alert, box.slot = cursor.alerter()
+		box.alert, box.slot = cursor.pool.alert, uint32(cursor.slot())
 	}
 	box.serial++
 	box.open++

@@ -69,6 +69,13 @@ func (p *Program) derivePlans() {
 	p.deriveShortcuts()
 }
 
+func (p *Program) planOf(deepest *State) *Plan {
+	if deepest.Plan == nil {
+		return p.Plans[1]
+	}
+	return deepest.Plan
+}
+
 const maxPlanID = 1<<16 - 1
 
 func (s *State) chain() []*State {

@@ -182,7 +182,8 @@ type Site struct {
 	Line, Column int
 }
 
-func (s Site) row() trace.Row { return trace.Row{Name: s.Name, File: s.File, Line: s.Line} }
+// Row is the site as an observer sees it.
+func (s Site) Row() trace.Row { return trace.Row{Name: s.Name, File: s.File, Line: s.Line} }
 
 // IsRoot reports whether s is the top of its tree.
 func (s *State) IsRoot() bool { return s.Tree.Root == s }

@@ -150,7 +150,7 @@ func (a *Agent) seesEvents(t *Task) bool {
 	for range a.eventsOf(t.State.Tree.Region) {
 		return true
 	}
-	return false
+	return a.Signals() != 0
 }
 
 // Visit is what a node wants after it has looked at an event.

@@ -163,7 +163,7 @@ func (o observer) readGroup(g *Group, entered, complete, acting bool) trace.Grou
 }
 
 func (o observer) readTask(t *Task, entered, groupComplete, acting bool) trace.Task {
-	task := trace.Task{Row: t.Site.row()}
+	task := trace.Task{Row: t.Site.Row()}
 	var m mark
 	if entered || t.Keep {
 		m = *o.mark(t)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/trace"
@@ -23,6 +24,8 @@ type side struct {
 	last        *trace.Transition
 	description string
 	paused      bool
+	// In a crowd, an agent that has been paused lags behind the clock of its pool.
+	pausedAt, lag time.Duration
 }
 
 // inbox is what waits for one path's next scan.
@@ -94,7 +97,15 @@ func (s *side) vacant() bool {
 		}
 	}
 	return len(s.armed) == 0 && len(s.listeners) == 0 && len(s.echoes) == 0 && s.mailbox.vacant() &&
-		s.fault == nil && s.tracer == nil && s.description == "" && !s.paused
+		s.fault == nil && s.tracer == nil && s.description == "" && !s.paused && s.lag == 0
+}
+
+// reset empties the side record of an agent that is not running.
+func (s *side) reset() {
+	for i := range s.inboxes {
+		s.inboxes[i].reset()
+	}
+	*s = side{inboxes: s.inboxes, armed: s.armed, listeners: s.listeners, echoes: s.echoes, mailbox: s.mailbox}
 }
 
 // Describe gives the agent a name for faults and dumps.

@@ -30,7 +30,7 @@ func (a *Agent) traceState(kind trace.Kind, s *State, result Status) {
 func (a *Agent) traceTask(kind trace.Kind, t *Task, result Status) {
 	// The nodes that only steer a behavior tree come and go in every cycle.
 	if a.traced() && (t.Flow == FlowLeaf || t.Flow == FlowRun) {
-		a.emitRecord(trace.Record{Kind: kind, State: t.State.Path(), Row: t.Site.row(), Result: result.result()})
+		a.emitRecord(trace.Record{Kind: kind, State: t.State.Path(), Row: t.Site.Row(), Result: result.result()})
 	}
 }
 
@@ -53,7 +53,7 @@ func (a *Agent) traceEnd(status Status) {
 }
 
 func (f *frame) traceRule(kind trace.Kind, rule *Rule, event *Event, m move) {
-	transition := trace.Transition{Source: f.deepestOf(f.head).Path(), Row: rule.Site.row(), Cause: rule.Cause}
+	transition := trace.Transition{Source: f.deepestOf(f.head).Path(), Row: rule.Site.Row(), Cause: rule.Cause}
 	transition.Action, transition.Target = m.describe()
 	if event != nil && rule.Trigger == OnEvent {
 		transition.Event = event.Describe(f.host.Program.Universe)

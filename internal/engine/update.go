@@ -30,19 +30,23 @@ func (a *Agent) Start() error {
 	if cursor := a.host.cursor; cursor != nil {
 		cursor.restartClock()
 	} else {
-		a.now = 0
+		a.now, a.updates = 0, 0
 	}
 	a.start()
 	return a.Err()
 }
 
 func (a *Agent) start() {
-	a.delta, a.updates = 0, 0
+	a.busy = true
+	defer a.conclude(Unset)
+	a.begin()
+}
+
+func (a *Agent) begin() {
+	a.delta, a.stirred = 0, true
 	if a.side != nil {
 		a.side.fault, a.side.last = nil, nil
 	}
-	a.busy = true
-	defer a.conclude(Unset)
 	f := a.open(a.host.Program.Regions[0])
 	f.start()
 	f.settle()

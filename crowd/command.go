@@ -1,0 +1,163 @@
+package crowd
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+type commandKind uint8
+
+const (
+	sendEvent commandKind = iota
+	sendSignal
+	spawn
+	despawn
+	reportEnd
+)
+
+type command struct {
+	kind           commandKind
+	status         statetree.Status
+	sender, target statetree.Entity
+	event          statetree.Event
+	signal         Signal
+	delay          time.Duration
+	population     *Population
+	spawned        func(statetree.Entity)
+	fault          error
+}
+
+func (worker *worker) add(sender *engine.Agent, c command) {
+	c.sender = statetree.Entity(sender.Self())
+	worker.commands = append(worker.commands, c)
+}
+
+// Commands is what a node asks of the world. It is carried out after the step:
+// in the order of the asking agents' populations, then of their [Index], then
+// of the calls. A command for an agent that is gone by then is dropped.
+type Commands struct {
+	agent  *engine.Agent
+	worker *worker
+}
+
+var errLone = errors.New("crowd.Defer is for the nodes of an agent in a crowd; ask crowd.Member first")
+
+// Member reports whether the node's agent belongs to a world, and is not a lone instance.
+func Member(c *statetree.Context) bool { return workerOf(c) != nil }
+
+func workerOf(c *statetree.Context) *worker {
+	worker, _ := (*engine.Agent)(c).Host().Owner.(*worker)
+	return worker
+}
+
+// Defer returns the commands of the node's agent, for the length of the call. It faults a lone instance.
+func Defer(c *statetree.Context) Commands {
+	worker := workerOf(c)
+	if worker == nil {
+		panic(errLone)
+	}
+	return Commands{(*engine.Agent)(c), worker}
+}
+
+// Send is [World.Send]. An event that is refused is logged.
+func (c Commands) Send(agent statetree.Entity, event statetree.Event) {
+	c.worker.add(c.agent, command{kind: sendEvent, target: agent, event: event})
+}
+
+// Signal is [World.Signal].
+func (c Commands) Signal(signal Signal, agents ...statetree.Entity) {
+	c.SignalAfter(0, signal, agents...)
+}
+
+// SignalAfter is [World.SignalAfter].
+func (c Commands) SignalAfter(delay time.Duration, signal Signal, agents ...statetree.Entity) {
+	for _, agent := range agents {
+		c.worker.add(c.agent, command{kind: sendSignal, target: agent, signal: signal, delay: delay})
+	}
+}
+
+// Spawn adds an agent to a population, or for nil to the node's own. Then it
+// calls spawned, unless that is nil, which may set the agent up through the world.
+func (c Commands) Spawn(population *Population, spawned func(agent statetree.Entity)) {
+	if population == nil {
+		population = c.worker.world.populations[engine.PoolOf(c.agent.Self())]
+	}
+	c.worker.add(c.agent, command{kind: spawn, population: population, spawned: spawned})
+}
+
+// Despawn is [World.Despawn]. An agent may name itself.
+func (c Commands) Despawn(agents ...statetree.Entity) {
+	for _, agent := range agents {
+		c.worker.add(c.agent, command{kind: despawn, target: agent})
+	}
+}
+
+// settle applies the commands, and then those that applying them gave rise to.
+func (w *World) settle() {
+	if w.settling {
+		return
+	}
+	w.settling = true
+	defer func() { w.settling = false }()
+	for w.gather() {
+		for i := range w.pending {
+			if err := w.apply(&w.pending[i]); err != nil && !errors.Is(err, ErrStale) && !errors.Is(err, statetree.ErrEnded) {
+				w.options.Logger.Warn("command dropped", "sender", uint64(w.pending[i].sender), "cause", err)
+			}
+		}
+	}
+}
+
+// gather moves the workers' commands to pending, in an order that does not
+// depend on which worker ran which agent.
+func (w *World) gather() bool {
+	w.pending = slices.Delete(w.pending, 0, len(w.pending))
+	for _, worker := range w.workers {
+		w.pending = append(w.pending, worker.commands...)
+		worker.commands = slices.Delete(worker.commands, 0, len(worker.commands))
+	}
+	slices.SortStableFunc(w.pending, func(a, b command) int {
+		return cmp.Or(engine.PoolOf(value.Entity(a.sender))-engine.PoolOf(value.Entity(b.sender)), Index(a.sender)-Index(b.sender))
+	})
+	return len(w.pending) > 0
+}
+
+func (w *World) apply(c *command) error {
+	switch c.kind {
+	case sendEvent:
+		return w.Send(c.target, c.event)
+	case sendSignal:
+		return w.SignalAfter(c.delay, c.signal, c.target)
+	case despawn:
+		return w.Despawn(c.target)
+	case spawn:
+		agent, err := c.population.Spawn()
+		if err == nil && c.spawned != nil {
+			c.spawned(agent)
+		}
+		return err
+	default:
+		w.reportEnd(c)
+		return nil
+	}
+}
+
+func (w *World) reportEnd(c *command) {
+	if c.status == statetree.Faulted {
+		c.population.faults++
+	}
+	ended := false // it may have been despawned or started again since
+	_ = w.Do(c.sender, func(i *statetree.Instance) { ended = i.Status() != statetree.Running })
+	switch {
+	case ended && w.options.OnEnd != nil:
+		w.options.OnEnd(c.sender, c.status)
+	case c.fault != nil:
+		w.options.Logger.Error("agent faulted", "fault", c.fault)
+	}
+}

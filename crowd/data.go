@@ -1,0 +1,188 @@
+package crowd
+
+// The invariant of the raw pointers here: a provider's pointers are to values of its type.
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Data is a component or a service for a population: a [*Column], or what
+// [Slice], [Accessor], [Service], [Named] or [Announced] returns.
+type Data interface {
+	provider() *provider
+}
+
+type provider struct {
+	name      string
+	of        reflect.Type
+	shared    bool
+	announced bool
+	// source is called once for each population that is given the data.
+	source func(*Population) (engine.Source, error)
+	// reset zeroes a value that the world owns. It may be nil.
+	reset func(p *Population, slot int)
+
+	found engine.Source // in a population's own copy
+}
+
+func (d *provider) provider() *provider { return d }
+
+func fixedSource(source engine.Source) func(*Population) (engine.Source, error) {
+	return func(*Population) (engine.Source, error) { return source, nil }
+}
+
+// Service shares one T among all agents. If a tree writes it, the population
+// runs alone, one agent at a time.
+func Service[T any](service *T) Data { return serviceAt(reflect.TypeFor[T](), unsafe.Pointer(service)) }
+
+func serviceAt(of reflect.Type, at unsafe.Pointer) *provider {
+	return &provider{of: of, shared: true, source: func(*Population) (engine.Source, error) {
+		if at == nil {
+			return engine.Source{}, fmt.Errorf("the service %s is nil", of)
+		}
+		return engine.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}, nil
+	}}
+}
+
+// Slice takes a component from a slice of the host's, at each agent's [Index].
+// It calls values whenever it needs the slice, from any worker, so the slice
+// may move between steps. An agent beyond its end faults.
+func Slice[T any](values func() []T) Data {
+	of := reflect.TypeFor[T]()
+	return &provider{of: of, source: fixedSource(engine.Source{
+		Stride: of.Size(),
+		Chunk: func(index int) (unsafe.Pointer, int) {
+			all := values()
+			rest := all[min(index*engine.ChunkSize, len(all)):]
+			return unsafe.Pointer(unsafe.SliceData(rest)), len(rest)
+		},
+	})}
+}
+
+// Accessor takes a component from any storage of the host's. It calls find each
+// time that an agent runs, from any worker. An agent for which it is nil
+// faults, unless the component is optional. Agents are then run one by one,
+// which is slower than with a Column or a Slice.
+func Accessor[T any](find func(agent statetree.Entity) *T) Data {
+	return &provider{of: reflect.TypeFor[T](), source: fixedSource(engine.Source{
+		At: func(agent value.Entity) unsafe.Pointer { return unsafe.Pointer(find(statetree.Entity(agent))) },
+	})}
+}
+
+// Named is data for the schema's entry of that name, where there are several of one type.
+func Named(name string, data Data) Data {
+	named := *data.provider()
+	named.name = name
+	return &named
+}
+
+// Announced promises that the host signals an agent whenever it changes what
+// the agent's rows read of the data. The agent can then sleep instead of polling it.
+func Announced(data Data) Data {
+	announced := *data.provider()
+	announced.announced = true
+	return &announced
+}
+
+// Requirement is a component or a service that a tree's nodes or expressions use.
+type Requirement struct {
+	Name     string // from the schema; empty without one
+	Type     reflect.Type
+	Service  bool // the schema says that agents share it
+	Writes   bool
+	Optional bool
+}
+
+// Requirements lists what a population of the tree needs.
+func Requirements(tree *statetree.Tree) []Requirement {
+	return requirementsOf((*compile.Unit)(tree).Program())
+}
+
+// Requirements lists what all the population's trees need.
+func (p *Population) Requirements() []Requirement { return requirementsOf(p.pool.Program()) }
+
+func requirementsOf(program *engine.Program) (all []Requirement) {
+	for _, space := range program.Spaces {
+		if !space.Boxed {
+			all = append(all, Requirement{space.Name, space.Type, space.Service, space.Writes, space.Optional})
+		}
+	}
+	return all
+}
+
+// StandIn meets the requirement with zero values, for trying a tree without its game.
+func (r Requirement) StandIn() Data {
+	if others, ok := othersFor(r.Type); ok {
+		return Named(r.Name, others)
+	}
+	if r.Service {
+		return Named(r.Name, serviceAt(r.Type, reflect.New(r.Type).UnsafePointer()))
+	}
+	return Named(r.Name, newStore(r.Type).provider())
+}
+
+// provide finds the data for each of a program's spaces.
+func (p *Population) provide(program *engine.Program, data []Data) ([]engine.Source, error) {
+	for _, d := range data {
+		if err := p.take(d.provider()); err != nil {
+			return nil, err
+		}
+	}
+	sources := make([]engine.Source, len(program.Spaces))
+	for i, space := range program.Spaces {
+		d, err := p.providerFor(program, space)
+		if err != nil {
+			return nil, err
+		}
+		if d != nil {
+			sources[i] = d.found
+			p.access.note(space, d)
+		}
+	}
+	return sources, nil
+}
+
+func (p *Population) take(given *provider) (err error) {
+	if slices.ContainsFunc(p.data, func(d *provider) bool { return d.of == given.of && d.name == given.name }) {
+		return fmt.Errorf("there are two of %s in the population's data: tell them apart with crowd.Named", given.of)
+	}
+	d := *given
+	d.found, err = d.source(p)
+	d.found.Signals = d.announced
+	p.data = append(p.data, &d)
+	return err
+}
+
+// providerFor is nil for a space that needs none.
+func (p *Population) providerFor(program *engine.Program, space engine.Space) (*provider, error) {
+	at := slices.IndexFunc(p.data, func(d *provider) bool { return d.name == space.Name && d.of == space.Type })
+	if at < 0 {
+		at = slices.IndexFunc(p.data, func(d *provider) bool { return space.Takes(d.name, d.of) })
+		twin := func(other engine.Space) bool { return other.Type == space.Type && other.Name != space.Name }
+		if at >= 0 && p.data[at].name == "" && slices.ContainsFunc(program.Spaces, twin) {
+			return nil, fmt.Errorf("%s has several of %s: tell them apart with crowd.Named", program.Name, space.Type)
+		}
+	}
+	if at >= 0 {
+		return p.data[at], nil
+	}
+	if space.Boxed {
+		return nil, nil
+	}
+	if others, ok := othersFor(space.Type); ok {
+		err := p.take(Named(space.Name, others).provider())
+		return p.data[len(p.data)-1], err
+	}
+	if space.Optional {
+		return nil, nil
+	}
+	return nil, space.Missing(program)
+}

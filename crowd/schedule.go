@@ -1,0 +1,145 @@
+package crowd
+
+// Which populations run side by side, and the goroutines that run them.
+
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// access is what a population does that another agent could notice.
+type access struct {
+	writesService bool
+	writes        []reflect.Type // its agents' own components
+	looksAt       []reflect.Type // other agents' components
+}
+
+func (a *access) note(space engine.Space, d *provider) {
+	if l, ok := asLooker(space.Type); ok {
+		a.looksAt = append(a.looksAt, l.component())
+	} else if space.Writes && d.shared {
+		a.writesService = true
+	} else if space.Writes {
+		a.writes = append(a.writes, space.Type)
+	}
+}
+
+func (a *access) sees(other *access) bool {
+	return slices.ContainsFunc(a.looksAt, func(t reflect.Type) bool { return slices.Contains(other.writes, t) })
+}
+
+// inOrder reports whether the population's own agents can notice each other.
+func (a *access) inOrder() bool { return a.writesService || a.sees(a) }
+
+// schedule adds a population to the last wave if it can run beside all of that,
+// and otherwise starts a new one. So populations that conflict keep their order.
+func (w *World) schedule(p *Population) {
+	conflicts := func(other *Population) bool {
+		return p.access.inOrder() || other.access.inOrder() || p.access.sees(&other.access) || other.access.sees(&p.access)
+	}
+	switch last := len(w.waves) - 1; {
+	case !p.runs:
+	case last >= 0 && !slices.ContainsFunc(w.waves[last], conflicts):
+		w.waves[last] = append(w.waves[last], p)
+	default:
+		w.waves = append(w.waves, []*Population{p})
+	}
+}
+
+// jobs is the chunks of the wave that is running.
+type jobs struct {
+	all     []job
+	front   atomic.Int64 // the next to take
+	helping atomic.Int32
+	done    sync.WaitGroup
+	// panicked is the first panic of a helper, which came from the host's storage and not from a node.
+	panicked atomic.Pointer[any]
+}
+
+type job struct {
+	population *Population
+	chunk      int
+}
+
+// worker is one goroutine's share of a step.
+type worker struct {
+	world    *World
+	number   int
+	help     func() // made once, so that starting a goroutine allocates nothing
+	commands []command
+}
+
+func newWorker(w *World) *worker {
+	worker := &worker{world: w, number: len(w.workers)}
+	worker.help = func() {
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				w.jobs.panicked.CompareAndSwap(nil, new(panicked))
+			}
+			w.jobs.helping.Add(-1)
+			w.jobs.done.Done()
+		}()
+		worker.work()
+	}
+	return worker
+}
+
+func (worker *worker) newCursor(p *Population) *engine.Cursor {
+	options := &worker.world.options
+	cursor := p.pool.NewCursor(engine.Host{
+		Logger: options.Logger, Client: options.Role == Client, Owner: worker,
+		OnStatus: func(a *engine.Agent, status engine.Status) {
+			if status != engine.Running {
+				worker.add(a, command{kind: reportEnd, status: statetree.Status(status), population: p, fault: (*statetree.Instance)(a).Err()})
+			}
+		},
+	})
+	if options.Profile {
+		cursor.Profile = engine.NewProfile(p.pool.Program())
+	}
+	return cursor
+}
+
+func (worker *worker) work() {
+	jobs := &worker.world.jobs
+	for next := jobs.front.Add(1) - 1; next < int64(len(jobs.all)); next = jobs.front.Add(1) - 1 {
+		jobs.all[next].population.cursors[worker.number].Step(jobs.all[next].chunk)
+	}
+}
+
+func (w *World) run(wave []*Population) {
+	jobs := &w.jobs
+	jobs.all = jobs.all[:0]
+	for _, p := range wave {
+		for chunk := range p.pool.Chunks() {
+			jobs.all = append(jobs.all, job{p, chunk})
+		}
+	}
+	jobs.front.Store(0)
+	if !wave[0].access.inOrder() {
+		for _, helper := range w.workers[1:max(1, min(len(w.workers), len(jobs.all)))] {
+			jobs.helping.Add(1)
+			jobs.done.Add(1)
+			go helper.help()
+		}
+	}
+	defer jobs.wait()
+	w.workers[0].work()
+}
+
+// wait spins for about as long as a quick chunk takes, since being woken takes longer than that.
+func (jobs *jobs) wait() {
+	for spins := 0; spins < 200 && jobs.helping.Load() > 0; spins++ {
+		runtime.Gosched()
+	}
+	jobs.done.Wait()
+	if panicked := jobs.panicked.Swap(nil); panicked != nil {
+		panic(*panicked)
+	}
+}

@@ -1,0 +1,127 @@
+package crowd
+
+import (
+	"container/heap"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// Signal is a name that wakes an agent. Any number of signals before a step
+// give the agent one update. A world knows up to 64 names.
+type Signal string
+
+// The stock signals.
+const (
+	// Activate updates the agent in the next step, even between its intervals.
+	Activate Signal = "activate"
+	// Reselect makes the agent select its states again from the root.
+	Reselect Signal = "reselect"
+)
+
+var errTooManySignals = errors.New("a world knows at most 64 signals")
+
+type signals struct {
+	names   []Signal // by bit
+	delayed delayedSignals
+	sent    uint64
+}
+
+func (s *signals) bitFor(signal Signal) (int, error) {
+	if bit := slices.Index(s.names, signal); bit >= 0 {
+		return bit, nil
+	}
+	if len(s.names) == 64 {
+		return 0, errTooManySignals
+	}
+	s.names = append(s.names, signal)
+	return len(s.names) - 1, nil
+}
+
+// Signal wakes the agents for the next step. It passes over stale handles, and then returns [ErrStale].
+func (w *World) Signal(signal Signal, agents ...statetree.Entity) error {
+	return w.SignalAfter(0, signal, agents...)
+}
+
+// SignalAfter is Signal for the first step that ends at least delay from now.
+func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statetree.Entity) error {
+	if w.busy {
+		return ErrBusy
+	}
+	bit, err := w.signals.bitFor(signal)
+	if err != nil {
+		return err
+	}
+	s := &w.signals
+	return w.forEach(agents, func(p *Population, slot int) {
+		if delay <= 0 {
+			p.signal(slot, bit)
+			return
+		}
+		s.sent++
+		due := w.now + min(delay, 1<<63-1-w.now)
+		s.delayed = append(s.delayed, delayedSignal{due, s.sent, statetree.Entity(p.pool.Entity(slot)), bit})
+		heap.Fix(&s.delayed, len(s.delayed)-1)
+	})
+}
+
+func (p *Population) signal(slot, bit int) {
+	p.pool.Signal(slot, 1<<bit)
+	switch p.world.signals.names[bit] {
+	case Activate:
+		p.pool.Hurry(slot)
+	case Reselect:
+		p.cursors[0].Visit(slot, func(a *engine.Agent) {
+			// It fails for an agent that is not running, which has nothing to select again.
+			_ = a.HostRequest(engine.Request{To: engine.ToRoot, Priority: engine.Critical})
+		})
+	}
+}
+
+func (w *World) deliverDue() {
+	delayed := &w.signals.delayed
+	for len(*delayed) > 0 && (*delayed)[0].due <= w.now {
+		next, last := (*delayed)[0], len(*delayed)-1
+		(*delayed)[0], *delayed = (*delayed)[last], (*delayed)[:last]
+		if last > 0 {
+			heap.Fix(delayed, 0)
+		}
+		if p := w.find(next.agent); p != nil {
+			p.signal(Index(next.agent), next.bit)
+		}
+	}
+}
+
+// Signaled reports whether a signal has arrived for this update of the node's
+// agent. It is false for a lone instance.
+func Signaled(c *statetree.Context, signal Signal) bool {
+	arrived := (*engine.Agent)(c).Signals()
+	if arrived == 0 {
+		return false
+	}
+	bit := slices.Index(workerOf(c).world.signals.names, signal)
+	return bit >= 0 && arrived&(1<<bit) != 0
+}
+
+type delayedSignal struct {
+	due   time.Duration
+	order uint64
+	agent statetree.Entity
+	bit   int
+}
+
+// delayedSignals is a heap. It is kept with Fix alone, since Push and Pop would box each entry.
+type delayedSignals []delayedSignal
+
+func (d *delayedSignals) Len() int      { return len(*d) }
+func (d *delayedSignals) Swap(i, j int) { (*d)[i], (*d)[j] = (*d)[j], (*d)[i] }
+func (d *delayedSignals) Push(any)      { panic("unused") }
+func (d *delayedSignals) Pop() any      { panic("unused") }
+
+func (d *delayedSignals) Less(i, j int) bool {
+	a, b := &(*d)[i], &(*d)[j]
+	return a.due < b.due || a.due == b.due && a.order < b.order
+}

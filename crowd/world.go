@@ -1,0 +1,217 @@
+package crowd
+
+import (
+	"errors"
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Why a call was refused.
+var (
+	ErrStale = errors.New("the handle's agent is gone")
+	ErrBusy  = errors.New("the world is in the middle of a step or a Do; from a node, use crowd.Defer")
+)
+
+// Role is the side of a network that a world is on.
+type Role uint8
+
+// The roles.
+const (
+	Server Role = iota
+	Client      // only the populations with OnClient run, and with a client's authority
+)
+
+// Options set up a world. The zero value is a server with one worker.
+type Options struct {
+	// Workers is the number of goroutines that a step uses. The results do not depend on it.
+	Workers int
+	Role    Role
+	// Seed and an agent's handle give the agent's seed, unless it is spawned with its own.
+	Seed uint64
+	// StartBudget is the most agents that one step starts. Zero is no limit.
+	StartBudget int
+	// Logger receives the trees' messages. The default is slog's.
+	Logger *slog.Logger
+	// OnEnd is told, after the step, of each agent whose tree ended in it. The
+	// agent stays until it is despawned. Without OnEnd, faults are logged.
+	OnEnd func(agent statetree.Entity, status statetree.Status)
+	// Profile times states and nodes for [World.Profile], at a large cost in speed.
+	Profile bool
+}
+
+// World holds populations of agents, and their one clock.
+type World struct {
+	options     Options
+	populations []*Population
+	waves       [][]*Population
+	workers     []*worker
+	now         time.Duration
+	// busy is set while a cursor is in use, and settling while commands are applied.
+	busy, settling bool
+
+	signals signals
+	pending []command
+	jobs    jobs
+}
+
+// NewWorld makes an empty world.
+func NewWorld(options Options) *World {
+	if options.Logger == nil {
+		options.Logger = slog.Default()
+	}
+	w := &World{options: options}
+	for range max(options.Workers, 1) {
+		w.workers = append(w.workers, newWorker(w))
+	}
+	return w
+}
+
+// Now is the sum of the steps so far.
+func (w *World) Now() time.Duration { return w.now }
+
+// Step advances the world by dt. It starts the new agents, as of the time when
+// the step began, then updates every agent that is awake, those included. Last
+// it carries out what their nodes deferred.
+//
+// It panics if it is called from inside a step, a Do or a callback of the world's.
+func (w *World) Step(dt time.Duration) {
+	w.advance(dt, true)
+	budget := w.options.StartBudget
+	if budget <= 0 {
+		budget = math.MaxInt
+	}
+	for _, p := range w.populations {
+		if p.runs {
+			budget -= p.pool.Admit(budget)
+		}
+	}
+	w.using(func() {
+		for _, wave := range w.waves {
+			w.run(wave)
+		}
+	})
+}
+
+// Advance moves the clock by dt and updates nobody. With [World.Update] it
+// stands in for Step, for a game whose own system chooses the agents.
+func (w *World) Advance(dt time.Duration) { w.advance(dt, false) }
+
+func (w *World) advance(dt time.Duration, all bool) {
+	if w.busy || w.settling {
+		panic(ErrBusy)
+	}
+	w.now += min(max(dt, 0), math.MaxInt64-1-w.now)
+	w.deliverDue()
+	for _, p := range w.populations {
+		p.pool.Advance(dt, all)
+	}
+}
+
+// Update updates the given agents in order, starting those that are new. Each
+// is given the time since its last update. It passes over stale handles, and
+// then returns [ErrStale].
+func (w *World) Update(agents ...statetree.Entity) (err error) {
+	if w.busy {
+		return ErrBusy
+	}
+	w.using(func() {
+		err = w.forEach(agents, func(p *Population, slot int) {
+			if p.runs {
+				p.cursors[0].Update(slot)
+			}
+		})
+	})
+	return err
+}
+
+// using runs work that calls nodes, then applies what they deferred.
+func (w *World) using(work func()) {
+	func() {
+		w.busy = true
+		defer func() { w.busy = false }()
+		work()
+	}()
+	w.settle()
+}
+
+// find is nil for a handle that is stale.
+func (w *World) find(agent statetree.Entity) *Population {
+	e := value.Entity(agent)
+	if n := engine.PoolOf(e); n < len(w.populations) && w.populations[n].pool.Has(e) {
+		return w.populations[n]
+	}
+	return nil
+}
+
+func (w *World) forEach(agents []statetree.Entity, do func(p *Population, slot int)) (err error) {
+	for _, agent := range agents {
+		if p := w.find(agent); p != nil {
+			do(p, Index(agent))
+		} else {
+			err = ErrStale
+		}
+	}
+	return err
+}
+
+// change is forEach for a call that the host makes between steps.
+func (w *World) change(agents []statetree.Entity, do func(p *Population, slot int)) error {
+	if w.busy {
+		return ErrBusy
+	}
+	return w.forEach(agents, do)
+}
+
+// Index is an agent's place in its population, from 0. A despawned agent's
+// place is given to a later one, so places stay dense.
+func Index(agent statetree.Entity) int { return engine.SlotOf(value.Entity(agent)) }
+
+// Alive reports whether the handle's agent has not been despawned.
+func (w *World) Alive(agent statetree.Entity) bool { return w.find(agent) != nil }
+
+// Do lends an agent as an instance, which is valid only during the call. All of
+// an instance's methods work, except that only the world updates it.
+func (w *World) Do(agent statetree.Entity, use func(*statetree.Instance)) error {
+	p := w.find(agent)
+	switch {
+	case w.busy:
+		return ErrBusy
+	case p == nil:
+		return ErrStale
+	}
+	w.using(func() {
+		p.cursors[0].Visit(Index(agent), func(a *engine.Agent) { use((*statetree.Instance)(a)) })
+	})
+	return nil
+}
+
+// Send queues an event for an agent's next update, and wakes it.
+func (w *World) Send(agent statetree.Entity, event statetree.Event) error {
+	var refused error
+	if err := w.Do(agent, func(i *statetree.Instance) { refused = i.SendEvent(event) }); err != nil {
+		return err
+	}
+	return refused
+}
+
+// Despawn stops the agents' trees, so that every Exit runs, and frees their
+// places. It passes over stale handles, and then returns [ErrStale].
+func (w *World) Despawn(agents ...statetree.Entity) (err error) {
+	if w.busy {
+		return ErrBusy
+	}
+	w.using(func() { err = w.forEach(agents, (*Population).remove) })
+	return err
+}
+
+// SetInterval updates the agents only once in each interval, with the time
+// since their last update as dt. Their turns are spread over the steps. Events
+// and signals wait for an agent's turn, except [Activate]. Zero is every step.
+func (w *World) SetInterval(interval time.Duration, agents ...statetree.Entity) error {
+	return w.change(agents, func(p *Population, slot int) { p.pool.SetInterval(slot, interval) })
+}

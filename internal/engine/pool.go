@@ -1,0 +1,291 @@
+package engine
+
+import (
+	"errors"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// An entity of a crowd is a generation, a pool and a slot, from the top bit down.
+// A generation is odd while its agent lives, so no handle is zero.
+const (
+	slotBits       = 26
+	poolBits       = 10
+	generationBits = 64 - slotBits - poolBits
+
+	// MaxPools and MaxSlots are what fits in an entity.
+	MaxPools = 1 << poolBits
+	MaxSlots = 1 << slotBits
+)
+
+// SlotOf is an entity's place in its pool.
+func SlotOf(e value.Entity) int { return int(e % MaxSlots) }
+
+// PoolOf is the number of an entity's pool.
+func PoolOf(e value.Entity) int { return int(e / MaxSlots % MaxPools) }
+
+// ErrPoolFull is the answer to one agent too many.
+var ErrPoolFull = errors.New("a population holds at most 67,108,864 agents")
+
+// Source is where the agents of a pool find one of their program's spaces.
+type Source struct {
+	// Chunk gives the first of a chunk's values, and how many there are. It is
+	// asked afresh in each step, since a host's tables move.
+	Chunk  func(index int) (first unsafe.Pointer, count int)
+	Stride uintptr // zero for a service
+	// At serves in place of Chunk for values that lie anywhere.
+	At func(value.Entity) unsafe.Pointer
+	// Signals says that the host wakes an agent when its value changes.
+	Signals bool
+}
+
+// PoolOptions say how a pool's agents are run.
+type PoolOptions struct {
+	Number  int      // its place in its world
+	Sources []Source // by space, from space 1; zero for one that is boxed or absent
+	// InOrder runs agents one by one in the order of their slots, because what
+	// one does can be seen by the next.
+	InOrder bool
+	// Driven updates an agent only when something wakes it.
+	Driven bool
+}
+
+// Pool holds the agents of one program in chunks. Different chunks may be
+// stepped at the same time; everything else is for one goroutine, between steps.
+type Pool struct {
+	PoolOptions
+	program   *Program
+	prototype *Agent
+	boxed     *value.Type
+	blockSize uintptr
+	lanes     lanes
+	// hearsSignals says that some task ticks only on events and signals.
+	hearsSignals bool
+
+	chunks []*chunk
+	slots  int      // how many have ever been used
+	free   []uint32 // the newest is used first
+	count  int
+
+	unstarted int
+	nextStart int // where the search for agents to start goes on, so that none waits for ever
+
+	now, delta time.Duration
+	updates    uint32
+	skipping   bool // the host has been choosing which agents to update
+
+	// mu guards what other goroutines reach.
+	mu      sync.Mutex
+	spare   []*side
+	alerted []uint32
+	alerts  atomic.Bool
+	alert   func(slot uint32)
+}
+
+// NewPool makes a pool whose new agents are copies of prototype, a lone agent that has not started.
+func NewPool(prototype *Agent, options PoolOptions, now time.Duration) *Pool {
+	program := prototype.Program()
+	p := &Pool{PoolOptions: options, program: program, prototype: prototype, blockSize: 8 * uintptr(program.blockWords()), now: now}
+	if program.Boxed != nil {
+		p.boxed = value.Opaque(program.Boxed)
+	}
+	for _, t := range program.Tasks[1:] {
+		p.hearsSignals = p.hearsSignals || t.Ticking == TickOnEvents
+	}
+	p.lanes = deriveLanes(p)
+	p.alert = func(slot uint32) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.alerted = append(p.alerted, slot)
+		p.alerts.Store(true)
+	}
+	return p
+}
+
+// Program is what the agents run.
+func (p *Pool) Program() *Program { return p.program }
+
+// Len is the number of agents.
+func (p *Pool) Len() int { return p.count }
+
+// Slots is one more than the highest slot that has been used.
+func (p *Pool) Slots() int { return p.slots }
+
+// Chunks is the number of chunks.
+func (p *Pool) Chunks() int { return len(p.chunks) }
+
+func (p *Pool) locate(slot int) (*chunk, uint16) {
+	return p.chunks[slot/ChunkSize], uint16(slot % ChunkSize)
+}
+
+// Entity is the handle of the agent in a slot, or none.
+func (p *Pool) Entity(slot int) value.Entity {
+	ch, i := p.locate(slot)
+	generation := value.Entity(ch.generation[i])
+	if generation%2 == 0 {
+		return 0
+	}
+	return (generation*MaxPools+value.Entity(p.Number))*MaxSlots + value.Entity(slot)
+}
+
+// Has reports whether e is the handle of a living agent of the pool.
+func (p *Pool) Has(e value.Entity) bool {
+	return SlotOf(e) < p.slots && e != 0 && p.Entity(SlotOf(e)) == e
+}
+
+// Add makes an agent that waits to be started.
+func (p *Pool) Add() (slot int, err error) {
+	switch last := len(p.free) - 1; {
+	case last >= 0:
+		slot, p.free = int(p.free[last]), p.free[:last]
+	case p.slots == MaxSlots:
+		return 0, ErrPoolFull
+	default:
+		if slot = p.slots; slot%ChunkSize == 0 {
+			p.chunks = append(p.chunks, p.newChunk())
+		}
+		p.slots++
+	}
+	ch, i := p.locate(slot)
+	p.copyPrototype(ch, i)
+	ch.generation[i]++
+	ch.started[i] = p.now
+	ch.unstarted.set(i)
+	p.count++
+	p.unstarted++
+	if p.Driven {
+		ch.pace(i, p.now)
+	}
+	return slot, nil
+}
+
+// Remove frees the slot of an agent that is not running.
+func (p *Pool) Remove(slot int) {
+	ch, i := p.locate(slot)
+	p.leaveQueue(ch, i)
+	if ch.sides != nil && ch.sides[i] != nil {
+		ch.sides[i].reset()
+		p.spare, ch.sides[i] = append(p.spare, ch.sides[i]), nil
+	}
+	ch.paced.unset(i)
+	ch.clearSignals(i)
+	p.copyPrototype(ch, i) // to let go of what its boxed data points to
+	p.count--
+	// A slot that has used up its generations is never used again.
+	if ch.generation[i]++; ch.generation[i] < 1<<generationBits {
+		p.free = append(p.free, uint32(slot))
+	}
+}
+
+func (p *Pool) leaveQueue(ch *chunk, i uint16) {
+	if ch.unstarted.has(i) {
+		ch.unstarted.unset(i)
+		p.unstarted--
+	}
+	ch.starting.unset(i)
+}
+
+// Advance moves the clock on. With all, every chunk is then stepped; otherwise
+// the host updates the agents that it chooses.
+func (p *Pool) Advance(dt time.Duration, all bool) {
+	for _, ch := range p.chunks {
+		if !all {
+			ch.paceAll(p.now)
+		} else if p.skipping && !p.Driven {
+			ch.catchUp()
+		}
+	}
+	p.skipping = !all
+	p.delta = max(dt, 0)
+	p.now = min(later(p.now, p.delta), never-1)
+	p.updates++
+	if p.alerts.Load() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		for _, slot := range p.alerted {
+			p.Rouse(int(slot))
+		}
+		p.alerted = p.alerted[:0]
+		p.alerts.Store(false)
+	}
+}
+
+// Admit lets up to budget waiting agents start in this step, and says how many it let.
+func (p *Pool) Admit(budget int) int {
+	admitted := min(budget, p.unstarted)
+	for left := admitted; left > 0; {
+		ch, i := p.locate(p.nextStart)
+		skip := 64 - int(i%64)
+		if rest := ch.unstarted[i/64] >> (i % 64); rest != 0 {
+			skip = bits.TrailingZeros64(rest) + 1
+			i += uint16(skip - 1)
+			p.leaveQueue(ch, i)
+			ch.starting.set(i)
+			left--
+		}
+		if p.nextStart += skip; p.nextStart >= p.slots {
+			p.nextStart = 0
+		}
+	}
+	return admitted
+}
+
+// Rouse has an agent look at its rows in the next step, or at its next beat if it has an interval.
+func (p *Pool) Rouse(slot int) {
+	if ch, i := p.locate(slot); !ch.hasInterval(i) {
+		p.Hurry(slot)
+	}
+}
+
+// Hurry is Rouse without waiting for a beat.
+func (p *Pool) Hurry(slot int) {
+	if ch, i := p.locate(slot); ch.running.has(i) {
+		ch.awake.set(i)
+	}
+}
+
+// Signal notes that the signals in a mask have arrived for an agent, and rouses it.
+func (p *Pool) Signal(slot int, mask uint64) {
+	ch, i := p.locate(slot)
+	if ch.signals == nil {
+		ch.signals = new([ChunkSize]uint64)
+	}
+	ch.signals[i] |= mask
+	ch.signaled.set(i)
+	p.Rouse(slot)
+	if p.hearsSignals && ch.running.has(i) {
+		*ch.wakeOf(i) = 0
+	}
+}
+
+// Census counts a pool's agents.
+type Census struct{ Awake, Asleep, Unstarted, Ended int }
+
+// Census counts the agents. Those that are paused or between beats are asleep.
+func (p *Pool) Census() Census {
+	census := Census{Unstarted: p.unstarted}
+	for _, ch := range p.chunks {
+		census.Awake += ch.awake.count()
+		census.Asleep += ch.running.count() - ch.awake.count()
+	}
+	census.Ended = p.count - census.Awake - census.Asleep - census.Unstarted
+	return census
+}
+
+// ByState counts the running agents by the ID of their deepest entered state.
+func (p *Pool) ByState() []int {
+	counts := make([]int, len(p.program.States))
+	a := Agent{host: &p.program.defaultHost}
+	for _, ch := range p.chunks {
+		for i := range ch.running.all() {
+			a.block = p.blockAt(ch, i)
+			counts[a.Deepest().ID]++
+		}
+	}
+	return counts
+}
