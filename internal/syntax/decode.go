@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +25,7 @@ func decode(name string, data []byte, problems *diag.List) *source {
 	// The YAML library would skip a second byte order mark without counting it.
 	text := strings.TrimLeft(string(decoded), "\ufeff")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = joinSurrogates(text)
 	s := newSource(name, text)
 	i := 0
 	for offset, char := range text {
@@ -42,6 +46,24 @@ func decode(name string, data []byte, problems *diag.List) *source {
 		i++
 	}
 	return s
+}
+
+// escapes finds surrogate pairs, and escaped backslashes so as to step over them.
+var escapes = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
+
+// joinSurrogates rewrites the one escape that JSON has and the YAML library
+// refuses: the pair that many programs write for an emoji.
+func joinSurrogates(text string) string {
+	if !strings.Contains(text, `\u`) || !json.Valid([]byte(text)) {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+		var char string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
+			return escape
+		}
+		return fmt.Sprintf(`\U%08X`, []rune(char)[0])
+	})
 }
 
 // isForbidden holds for what YAML forbids, and for the rare separators that the
