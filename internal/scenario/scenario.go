@@ -112,6 +112,10 @@ func (t *Test) open(n *syntax.Node, problems *diag.List) *compile.Source {
 		return compile.InPlace(n, t.place.FS, t.place.Name, t.place.Shown, problems)
 	}
 	relative := strings.ReplaceAll(n.Text, `\`, "/")
+	if path.IsAbs(relative) {
+		problems.Error(n.Pos, "missing-tree", "%s is an absolute path", n.Text).Hint("give a path relative to this file")
+		return &compile.Source{}
+	}
 	name, shown := path.Join(path.Dir(t.place.Name), relative), path.Join(path.Dir(t.place.Shown), relative)
 	source, err := compile.Open(t.place.FS, name, shown, problems)
 	if err != nil {
