@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/discover"
+)
+
+type checkCommand struct {
+	Paths  []string `arg:"" name:"path" sep:"none" help:"Trees, or folders to search for *.tree.yaml and *.bt.yaml."`
+	JSON   bool     `help:"Print the counts and the problems as one object."`
+	Strict bool     `help:"Fail on warnings too."`
+	manifestFlag
+}
+
+func (*checkCommand) Help() string {
+	return `Examples:
+
+	statetree check guard.tree.yaml
+	statetree check trees/ --strict
+	statetree check trees/ --nodes nodes.json --json`
+}
+
+type checkResult struct {
+	Files    int                 `json:"files"`
+	Errors   int                 `json:"errors"`
+	Warnings int                 `json:"warnings"`
+	Problems []statetree.Problem `json:"problems"`
+}
+
+func (cmd *checkCommand) Run(c *console, own *statetree.Registry) error {
+	files, err := discover.Files(discover.Trees, cmd.Paths...)
+	if err != nil {
+		return usageError{err}
+	}
+	nodes, err := cmd.registry(c, own)
+	if err != nil {
+		return err
+	}
+	result := check(files, nodes)
+	if cmd.JSON {
+		err = sayJSON(c, result)
+	} else {
+		for _, problem := range result.Problems {
+			c.warn("%s", problem)
+		}
+		c.say("%s checked: %s, %s", counted(result.Files, "file"), counted(result.Errors, "error"), counted(result.Warnings, "warning"))
+	}
+	if err == nil && (result.Errors > 0 || cmd.Strict && result.Warnings > 0) {
+		return errReported
+	}
+	return err
+}
+
+func check(files []string, nodes *statetree.Registry) checkResult {
+	result := checkResult{Files: len(files), Problems: []statetree.Problem{}}
+	seen := map[statetree.Problem]bool{} // a linked file is compiled with each of its users
+	for _, file := range files {
+		_, problems := load(file, nodes)
+		for _, p := range problems {
+			id := statetree.Problem{File: discover.Identity(p.File), Line: p.Line, Column: p.Column, Code: p.Code, Message: p.Message}
+			if seen[id] {
+				continue
+			}
+			seen[id], result.Problems = true, append(result.Problems, p)
+			if p.Warning {
+				result.Warnings++
+			} else {
+				result.Errors++
+			}
+		}
+	}
+	return result
+}
+
+// load gives a tree and its warnings, or nil and why.
+func load(file string, nodes *statetree.Registry) (*statetree.Tree, []statetree.Problem) {
+	tree, err := statetree.LoadFile(file, nodes)
+	if err == nil {
+		return tree, tree.Warnings()
+	}
+	if problems, refused := errors.AsType[statetree.Problems](err); refused {
+		return nil, problems
+	}
+	return nil, []statetree.Problem{{File: filepath.ToSlash(file), Code: "unreadable", Message: err.Error()}}
+}

@@ -1,0 +1,65 @@
+package cli_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/cli"
+)
+
+type body struct {
+	Dist float32
+	Ammo uint8
+}
+
+type shoot struct {
+	Rounds uint8 `tree:"param" default:"1"`
+	Body   statetree.Write[body]
+}
+
+func (s *shoot) Enter(c *statetree.Context) statetree.Status {
+	s.Body.Get(c).Ammo -= s.Rounds
+	return statetree.Succeeded
+}
+
+func gameNodes() *statetree.Registry {
+	nodes := statetree.NewRegistry()
+	statetree.RegisterTask[shoot](nodes, "shoot", statetree.Doc("Fires the gun."))
+	statetree.RegisterSchema(nodes, "soldier", statetree.CrowdSchema(statetree.DataOf[body]("body")))
+	return nodes
+}
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"statetree": func() { cli.Main(nil) },
+		"game":      func() { cli.Main(gameNodes()) },
+	})
+}
+
+func TestCommands(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata",
+		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits is exec with an exact exit status: exits 2 statetree run.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("the exit status is %d, want %s", status, args[0])
+	}
+}

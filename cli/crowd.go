@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/crowd"
+)
+
+// throng is the cast of a crowd.
+type throng struct {
+	world    *crowd.World
+	agents   []statetree.Entity
+	progress *progress
+
+	endings []statetree.Status // by crowd.Index; Unset for an agent that has not ended
+	ended   int
+	updates int
+	spent   time.Duration // in steps, so without spawning and printing
+}
+
+func (cmd *runCommand) runCrowd(s *simulation, tree *statetree.Tree) error {
+	t, err := cmd.spawn(tree)
+	if err != nil {
+		return err
+	}
+	t.progress = newProgress(s.console, s.ticks)
+	err = s.play(t)
+	if t.progress.clear(); err != nil {
+		return err
+	}
+	e, err := t.ending()
+	if err != nil {
+		return err
+	}
+	if !cmd.JSON {
+		s.say("%s after %v (%s)", counted(len(t.agents), "agent"), s.at(s.done), counted(s.done, "update"))
+		t.sayStates(s.console, e.States)
+		s.say("\nthe first agent")
+		e.sayAgent(s.console)
+		t.saySpeed(s.console)
+	}
+	return e.conclude(s, cmd.JSON)
+}
+
+func (cmd *runCommand) spawn(tree *statetree.Tree) (*throng, error) {
+	t := &throng{agents: make([]statetree.Entity, *cmd.Agents), endings: make([]statetree.Status, *cmd.Agents)}
+	t.world = crowd.NewWorld(crowd.Options{Workers: workers(cmd.Jobs, *cmd.Agents), Logger: silent(), OnEnd: t.noteStatus})
+	config := crowd.Config{Tree: tree.With()}
+	for _, required := range crowd.Requirements(tree) {
+		if !required.Optional {
+			config.Data = append(config.Data, required.StandIn())
+		}
+	}
+	population, err := t.world.AddPopulation(config)
+	if err != nil {
+		return nil, err
+	}
+	return t, population.SpawnMany(t.agents, func(n int, agent *statetree.Instance) error {
+		return agent.Configure(statetree.Seed(cmd.Seed + uint64(n)))
+	})
+}
+
+func (t *throng) noteStatus(agent statetree.Entity, status statetree.Status) {
+	if at := crowd.Index(agent); status != statetree.Running && t.endings[at] == statetree.Unset {
+		t.endings[at] = status
+		t.ended++
+	}
+}
+
+// each returns the first error, but only after it has been to every agent.
+func (t *throng) each(use func(statetree.Entity, *statetree.Instance) error) (first error) {
+	for _, agent := range t.agents {
+		var failed error
+		refused := t.world.Do(agent, func(instance *statetree.Instance) { failed = use(agent, instance) })
+		first = cmp.Or(first, refused, failed)
+	}
+	return first
+}
+
+func (t *throng) give(in input, _ time.Duration) error {
+	return t.each(func(_ statetree.Entity, instance *statetree.Instance) error {
+		if err := in.apply(agentOf(instance)); !errors.Is(err, statetree.ErrEnded) {
+			return err
+		}
+		return nil
+	})
+}
+
+// start does not leave it to the first step, since inputs may come in between.
+func (t *throng) start() error {
+	return t.each(func(agent statetree.Entity, instance *statetree.Instance) error {
+		err := start(instance)
+		t.noteStatus(agent, instance.Status())
+		return err
+	})
+}
+
+func (t *throng) update(dt time.Duration) {
+	t.updates += len(t.agents) - t.ended
+	began := time.Now()
+	t.world.Step(dt)
+	t.spent += time.Since(began)
+	t.progress.advance()
+}
+
+func (t *throng) running() bool { return t.ended < len(t.agents) }
+
+func (t *throng) ending() (e *ending, err error) {
+	if err := t.world.Do(t.agents[0], func(first *statetree.Instance) { e = endingOf(first) }); err != nil {
+		return nil, err
+	}
+	maps.Copy(e.States, t.world.Stats().States)
+	if t.ended > 0 {
+		e.States[""] += t.ended
+	}
+	if at := slices.Index(t.endings, statetree.Faulted); at >= 0 {
+		err = t.world.Do(t.agents[at], func(faulted *statetree.Instance) { e.Fault = faulted.Err().Error() })
+	}
+	return e, err
+}
+
+func (t *throng) sayStates(c *console, states map[string]int) {
+	const barWidth = 40
+	counts := map[string]int{}
+	for path, n := range states {
+		if path == "" {
+			n -= t.ended
+		}
+		if n > 0 {
+			counts[pathOrRoot(path)] = n
+		}
+	}
+	for _, status := range t.endings {
+		if status != statetree.Unset {
+			counts["("+status.String()+")"]++
+		}
+	}
+	width := 0
+	for path := range counts {
+		width = max(width, uniseg.StringWidth(path))
+	}
+	for _, path := range slices.Sorted(maps.Keys(counts)) {
+		share := float64(counts[path]) / float64(len(t.agents))
+		c.say("  %s  %*s  %5.1f%%  %s", padded(path, width), len(grouped(len(t.agents))), grouped(counts[path]),
+			100*share, strings.Repeat("#", int(share*barWidth+0.5)))
+	}
+}
+
+func (t *throng) saySpeed(c *console) {
+	if t.updates > 0 && t.spent > 0 {
+		c.say("\n%s in %.3gs: %s updates per second",
+			counted(t.updates, "agent update"), t.spent.Seconds(), grouped(int(float64(t.updates)/t.spent.Seconds())))
+	}
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// maxPathColumn keeps one long path from pushing every line to the right.
+const maxPathColumn = 32
+
+// timeline prints an agent's records as they come. Its columns are measured
+// from the tree beforehand, so that a long run needs no memory.
+type timeline struct {
+	*console
+	decimals, timeWidth, pathWidth int
+	verbose, tasks                 bool
+
+	// held is a finish that is shown only if no transition of that update tells of it.
+	held *trace.Record
+}
+
+func newTimeline(c *console, timing clock, program *engine.Program, verbose bool) *timeline {
+	t := &timeline{console: c, verbose: verbose, pathWidth: len("(succeed)")}
+	for unit := time.Second; timing.delta%unit != 0 && unit > time.Millisecond; unit /= 10 {
+		t.decimals++
+	}
+	t.timeWidth = max(len(t.stamp(timing.at(timing.ticks))), len("TIME"))
+	hasStates := false
+	for _, s := range program.States[1:] {
+		hasStates = hasStates || !s.IsRoot()
+		if t.pathWidth < maxPathColumn {
+			t.pathWidth = min(max(t.pathWidth, uniseg.StringWidth(s.Path())), maxPathColumn)
+		}
+	}
+	t.tasks = verbose || !hasStates // a behavior tree has nothing else to show
+	t.columns("TIME", "FROM", "TO", "CAUSE")
+	return t
+}
+
+func (t *timeline) stamp(now time.Duration) string {
+	return strconv.FormatFloat(now.Seconds(), 'f', t.decimals, 64) + "s"
+}
+
+func (t *timeline) columns(when, from, to, cause string) {
+	t.say("%*s  %s  %s  %s", t.timeWidth, when, padded(from, t.pathWidth), padded(to, t.pathWidth), diag.Printable(cause))
+}
+
+// note is a line that is no transition. It is indented, so that those stand out.
+func (t *timeline) note(now time.Duration, kind, text string) {
+	if t.held != nil && t.held.Time < now {
+		t.release()
+	}
+	t.say("%*s    %-7s %s", t.timeWidth, t.stamp(now), kind, diag.Printable(text))
+}
+
+// release prints the finish that was held back.
+func (t *timeline) release() {
+	if r := t.held; r != nil {
+		t.held = nil
+		t.note(r.Time, "finish", r.State+": "+string(r.Result))
+	}
+}
+
+// Trace prints a record, if it is worth a line.
+func (t *timeline) Trace(r trace.Record) {
+	switch r.Kind {
+	case trace.Started:
+		t.columns(t.stamp(r.Time), "(start)", pathOrRoot(r.State), "")
+	case trace.Transitioned:
+		t.transition(r)
+	case trace.StateFinished:
+		t.finish(r)
+	case trace.Logged:
+		t.note(r.Time, "log", r.Text)
+	case trace.EventOffered:
+		t.note(r.Time, "event", r.Text)
+	case trace.EventDropped:
+		t.note(r.Time, "dropped", r.Text+": the queue is full")
+	case trace.Ended:
+		t.release()
+		status, _, _ := strings.Cut(r.Text, ":") // a fault's message goes to standard error
+		t.note(r.Time, "end", status)
+	default:
+		t.detail(r)
+	}
+}
+
+func (t *timeline) finish(r trace.Record) {
+	if r.State == "" {
+		return // the end of the tree follows
+	}
+	if t.release(); t.verbose || r.Result != trace.Success {
+		t.note(r.Time, "finish", r.State+": "+string(r.Result))
+	} else {
+		t.held = &r
+	}
+}
+
+func (t *timeline) transition(r trace.Record) {
+	if t.held != nil && t.held.Time < r.Time {
+		t.release()
+	}
+	t.held = nil
+	to, cause := pathOrRoot(r.Transition.Target), r.Transition.Cause
+	switch action := r.Transition.Action; action {
+	case "succeed", "fail", "stay":
+		to = "(" + action + ")"
+	case "push", "return":
+		cause = action + ": " + cause
+	}
+	t.columns(t.stamp(r.Time), pathOrRoot(r.Transition.Source), to, cause+placeOf(r.Transition.Row))
+}
+
+func (t *timeline) detail(r trace.Record) {
+	switch {
+	case r.Kind == trace.TaskEntered && t.tasks:
+		t.note(r.Time, "task", r.Row.Name+placeOf(r.Row))
+	case r.Kind == trace.TaskFinished && t.tasks:
+		t.note(r.Time, "done", r.Row.Name+": "+string(r.Result)+placeOf(r.Row))
+	case r.Kind == trace.EffectRan && t.verbose:
+		t.note(r.Time, "effect", r.Transition.Cause+placeOf(r.Transition.Row))
+	case r.Kind == trace.PassEnded && t.verbose:
+		t.note(r.Time, "pass", pathOrRoot(r.State)+": "+string(r.Result))
+	}
+}
+
+func pathOrRoot(state string) string {
+	if state == "" {
+		return "(root)"
+	}
+	return state
+}
+
+// placeOf leaves out the folder, which would be the widest part of every line.
+func placeOf(row trace.Row) string {
+	if row.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("  (%s:%d)", path.Base(row.File), row.Line)
+}
