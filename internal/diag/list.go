@@ -20,6 +20,7 @@ type tally struct {
 	kept       []*Problem
 	seen       map[identity]bool
 	overflowed bool
+	searched   int
 }
 
 // identity tells repeats apart from new problems. It holds the file's name, not
@@ -59,7 +60,7 @@ func (t *tally) add(p *Problem, format string, args ...any) *Problem {
 	}
 	t.seen[id] = true
 	t.kept = append(t.kept, p)
-	p.dropped = false
+	p.dropped, p.searched = false, &t.searched
 	return p
 }
 

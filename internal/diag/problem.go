@@ -17,7 +17,8 @@ type Problem struct {
 	Remedy  string // what to do about it; may be empty or have several lines
 	Warning bool
 
-	dropped bool // no list will show it, so a remedy is wasted work
+	dropped  bool // no list will show it, so a remedy is wasted work
+	searched *int // how many names its list has searched for suggestions
 }
 
 // Hint sets the remedy, and returns p.

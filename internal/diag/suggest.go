@@ -18,6 +18,9 @@ const (
 	// searchBudget bounds the character comparisons spent on distant matches.
 	// Once it is spent, only the slips that take linear time are looked for.
 	searchBudget = 200_000
+	// maxSearched bounds the names that the suggestions of one list look through,
+	// since a huge file with many mistakes would multiply the two.
+	maxSearched = 1_000_000
 )
 
 // Suggest sets the remedy to the name in among that is nearest to name or, if
@@ -25,6 +28,11 @@ const (
 func (p *Problem) Suggest(name string, among []string) *Problem {
 	if p.dropped {
 		return p
+	}
+	if p.searched != nil {
+		if *p.searched += len(among); *p.searched > maxSearched {
+			return p
+		}
 	}
 	if nearest, ok := Nearest(name, among); ok {
 		return p.Hint("did you mean %q?", nearest)

@@ -35,7 +35,8 @@ func (n *Node) reportUnknownKeys(problems *diag.List, what string, keys []string
 			continue
 		}
 		if key.cutFrom == nil {
-			problems.Error(key.Pos, codeUnknownKey, "unknown key %q in %s", key.Text, what).Suggest(key.Text, keys)
+			problems.Error(key.Pos, codeUnknownKey, "unknown key %q in %s", key.Text, what).
+				Hint("the choices are: %s", strings.Join(keys, ", ")).Suggest(key.Text, keys)
 			continue
 		}
 		value := span{key.cutFrom.start, key.end()}
