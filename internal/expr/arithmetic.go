@@ -59,8 +59,7 @@ func arithmetic(op string, left, right *Expr, site engine.Site) *Expr {
 	case l == value.KindVec:
 		return vecOp(op, left, right, site)
 	case l == value.KindString && r == l && op == "+":
-		first, second := left.String, right.String
-		return text(func(a agent) string { return first(a) + second(a) })
+		return joined(site, left, right)
 	default:
 		return nil
 	}

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"time"
@@ -104,8 +103,11 @@ func (c *checker) quantity(tree *ast, args []*Expr) *value.Type {
 			if arg.Type.Kind == value.KindFloat {
 				common = value.Float
 			}
-		case arg.Type.Kind != value.KindDuration || common != value.Duration:
+		case !arg.Type.Numeric() && arg.Type.Kind != value.KindDuration:
 			c.errorAt(tree.at, "type-mismatch", "%s takes numbers, or durations, and was given %s", tree.text, arg.Type.Phrase())
+			return nil
+		case arg.Type.Kind != common.Kind:
+			c.errorAt(tree.at, "type-mismatch", "%s cannot mix numbers and durations", tree.text).Hint("give each number a unit, as in 2s")
 			return nil
 		}
 	}
@@ -224,48 +226,4 @@ func makeVec(coordinates []*Expr) *Expr {
 func (c *checker) matches(_ *ast, args []*Expr) *Expr {
 	tags, tag, parent := &c.Universe.Tags, args[0].Int, args[1].Int
 	return boolean(func(a agent) bool { return tags.Matches(value.Tag(tag(a)), value.Tag(parent(a))) })
-}
-
-var errCurve = errors.New("a curve needs points of the form [x, y], in the order of x")
-
-func (c *checker) curve(tree *ast, args []*Expr) *Expr {
-	x, list, pairs, site := args[0].Float, args[1].List, args[1].Type.Elem, c.site(tree)
-	point := func(points value.List, i int) (x, y float64, ok bool) {
-		pair, repr := pairs.ListAt(points.At(pairs, i)), pairs.Elem.Repr
-		if pair.Len != 2 {
-			return 0, 0, false
-		}
-		return repr.LoadFloat(pair.At(pairs.Elem, 0)), repr.LoadFloat(pair.At(pairs.Elem, 1)), true
-	}
-	// along is flat beyond the ends, and checks the points as far as it reads them.
-	along := func(points value.List, at float64) (y float64, ok bool) {
-		lastX := -infinity
-		for i := range points.Len {
-			nextX, nextY, ok := point(points, i)
-			switch {
-			case !ok || nextX < lastX:
-				return 0, false
-			case at < nextX && i == 0:
-				return nextY, true
-			case at < nextX:
-				return y + float64((nextY-y)*((at-lastX)/(nextX-lastX))), true
-			}
-			lastX, y = nextX, nextY
-		}
-		return y, points.Len > 0
-	}
-	if args[1].Const {
-		if _, ok := along(list(nil), infinity); !ok {
-			c.errorAt(tree.at, "bad-value", "%v", errCurve)
-			return Invalid()
-		}
-	}
-	return float(func(a agent) float64 {
-		at := x(a)
-		y, ok := along(list(a), at)
-		if !ok {
-			engine.Raise(site, errCurve)
-		}
-		return y
-	})
 }

@@ -54,7 +54,7 @@ func (c *checker) operand(tree *ast, hint *value.Type) *Expr {
 
 func (c *checker) check(tree *ast, hint *value.Type) *Expr {
 	if hint != nil && hint.Kind == value.KindTag {
-		if name, first := tree.dotted(); name != "" && c.Scope.Lookup(first) == nil && !IsReserved(first) {
+		if name, first := tree.dotted(); c.isFree(first) {
 			return c.tag(name, c.node.PosAt(tree.start()))
 		}
 	}
@@ -70,7 +70,7 @@ func (c *checker) check(tree *ast, hint *value.Type) *Expr {
 			return c.vec(tree, nil)
 		}
 		return c.listOf(len(tree.args), hint, c.node.PosAt(tree.at), func(i int, hint *value.Type) (*Expr, diag.Pos) {
-			return c.operand(tree.args[i], hint), c.node.Pos
+			return c.operand(tree.args[i], hint), c.node.PosAt(tree.args[i].start())
 		})
 	case formUnary:
 		return c.unary(tree)
@@ -95,7 +95,7 @@ func (c *checker) number(tree *ast, sign string) *Expr {
 	if err == nil {
 		return Whole(value.Int, n)
 	}
-	if !errors.Is(err, strconv.ErrRange) {
+	if !errors.Is(err, strconv.ErrRange) || strings.ContainsAny(written, ".eE") {
 		if f, err := strconv.ParseFloat(written, 64); err == nil {
 			return float(constant(f)).asConst()
 		}
@@ -140,7 +140,7 @@ func (c *checker) name(tree *ast, hint *value.Type) *Expr {
 
 // unknownName is a member of the one enum that has it, or a mistake.
 func (c *checker) unknownName(tree *ast, hint *value.Type) *Expr {
-	name, names := tree.text, c.Scope.Names()
+	name := tree.text
 	var found *Expr
 	for _, enum := range c.Scope.Enums() {
 		if e := member(enum, name); e != nil && found != nil && !found.Type.Same(enum) {
@@ -153,6 +153,7 @@ func (c *checker) unknownName(tree *ast, hint *value.Type) *Expr {
 	if found != nil {
 		return found
 	}
+	names := c.Scope.Names()
 	if hint != nil {
 		names = append(names, hint.Members...)
 	}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/diag"
@@ -63,6 +64,8 @@ func (c *Compiler) loose(n *syntax.Node, want *value.Type) *Expr {
 		return c.vecNode(n)
 	case want != nil && want.Kind == value.KindString && n.Kind == syntax.Scalar && !c.readsAsExpression(n):
 		return c.Text(n)
+	case want != nil && want.Kind == value.KindTag && n.Kind == syntax.Scalar && c.readsAsTag(n.Text):
+		return c.tag(n.Text, n.Pos)
 	case n.Kind == syntax.List:
 		return c.listOf(len(n.Items), want, n.Pos, func(i int, want *value.Type) (*Expr, diag.Pos) {
 			return c.loose(n.Items[i], want), n.Items[i].Pos
@@ -106,6 +109,17 @@ func (c *Compiler) readsAsExpression(n *syntax.Node) bool {
 	default:
 		return !n.Quoted && n.Text == tree.text // a bare number is a mistake, and not text
 	}
+}
+
+// readsAsTag lets through the tags that would not parse, such as level.1 or fire-bolt.
+func (c *Compiler) readsAsTag(text string) bool {
+	first, _, _ := strings.Cut(text, ".")
+	return value.ValidTag(text) && !isDigit(rune(text[0])) && text[0] != '-' && c.isFree(first)
+}
+
+// isFree reports whether a word means nothing yet, so that it can be a tag or a member.
+func (c *Compiler) isFree(word string) bool {
+	return word != "" && !IsReserved(word) && c.Scope.Lookup(word) == nil
 }
 
 func (c *Compiler) vecNode(n *syntax.Node) *Expr {
@@ -222,7 +236,7 @@ func (c *Compiler) Store(e *Expr, t *value.Type, p unsafe.Pointer, pos diag.Pos)
 		return false
 	}
 	if !e.Const {
-		c.Problems.Error(pos, "bad-value", "this must be a constant")
+		c.Problems.Error(pos, "bad-value", "this must be a constant").Hint("write a literal; it cannot read a variable, draw a number or divide by zero")
 		return false
 	}
 	err := e.evaluate(t, p)

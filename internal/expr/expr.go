@@ -113,7 +113,7 @@ func (e *Expr) Volatile(operands ...*Expr) *Expr {
 
 // folded evaluates a constant now. One that faults, such as 1 / 0, is left to
 // fault when it is reached.
-func (e *Expr) folded() *Expr {
+func (e *Expr) folded() (result *Expr) {
 	if !e.Const {
 		return e
 	}
@@ -122,7 +122,7 @@ func (e *Expr) folded() *Expr {
 			if _, raised := panicked.(*engine.Fault); !raised {
 				panic(panicked)
 			}
-			e.Const = false
+			e.Const, result = false, e
 		}
 	}()
 	switch {

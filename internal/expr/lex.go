@@ -66,14 +66,23 @@ func (l *lexer) next() token {
 		}
 	}
 	if !strings.ContainsRune("+-*/%<>()[],.=!", first) {
-		remedy := ""
-		if strings.ContainsRune("‘’“”", first) {
-			remedy = "write text between straight quotes: 'like this'"
-		}
-		failAt(start, remedy, "%q has no meaning in an expression", first)
+		failAt(start, remedyForSymbol(first), "%q has no meaning in an expression", first)
 	}
 	l.at += size
 	return token{tokenSymbol, rest[:size], start}
+}
+
+func remedyForSymbol(symbol rune) string {
+	switch symbol {
+	case '‘', '’', '“', '”':
+		return "write text between straight quotes: 'like this'"
+	case '&', '|':
+		return "write `and`, or `or`"
+	case '?':
+		return "write if(condition, then, else)"
+	default:
+		return ""
+	}
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }

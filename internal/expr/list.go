@@ -53,10 +53,11 @@ func (c *checker) contains(tree *ast) *Expr {
 	if tree.args[1].form == formList {
 		item = c.operand(tree.args[0], nil)
 		hint := computed(item.Type)
-		if hint.Kind == value.KindInt {
-			hint = value.Float // so that the list may hold either
+		if hint.Kind == value.KindInt && len(tree.args[1].args) > 0 {
+			among = c.operand(tree.args[1], nil) // it may hold floats too
+		} else {
+			among = c.operand(tree.args[1], value.ListOf(hint))
 		}
-		among = c.operand(tree.args[1], value.ListOf(hint))
 	} else {
 		among = c.operand(tree.args[1], nil)
 		item = c.operand(tree.args[0], among.Type.Elem)

@@ -41,7 +41,8 @@ func (c *Compiler) Condition(n *syntax.Node) *Expr {
 		e.Secret = tested.Secret
 		return e
 	case all != nil || either != nil || test != nil || force != nil || len(n.Pairs) == 0:
-		c.Problems.Error(n.Pos, "bad-value", "a condition takes one of `all`, `any` and `test`, and `force` only beside `test`")
+		c.Problems.Error(n.Pos, "bad-value", "a condition takes one of `all`, `any` and `test`, and `force` only beside `test`").
+			Hint("to use several, nest them or put them in a list")
 	}
 	return Invalid()
 }
@@ -91,7 +92,7 @@ func not(operand *Expr) *Expr {
 
 // pair compiles two operands, each as a hint to the other.
 func (c *checker) pair(leftTree, rightTree *ast, hint *value.Type) (left, right *Expr) {
-	if _, first := leftTree.dotted(); hint == nil && first != "" && c.Scope.Lookup(first) == nil && !IsReserved(first) {
+	if _, first := leftTree.dotted(); hint == nil && c.isFree(first) {
 		right = c.operand(rightTree, nil)
 		return c.operand(leftTree, right.Type), right
 	}
@@ -150,7 +151,7 @@ func compare(op string, left, right *Expr) *Expr {
 	case right.Const && right.Bool(nil):
 		return Join(engine.And, left, right)
 	case right.Const:
-		return not(left)
+		return not(left).from(left, right)
 	default:
 		test = equal(left.Bool, right.Bool)
 	}

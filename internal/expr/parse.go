@@ -54,8 +54,10 @@ func parse(source string, from int) (tree *ast, err *syntaxError) {
 	tree = p.expression()
 	switch {
 	case p.is("="):
-		failAt(p.token.at, "write == to compare", "= cannot stand here")
-	case p.token.kind == tokenName && p.token.text != "" && tree.form == formNumber:
+		p.failOnEquals()
+	case p.is(")", "]"):
+		failAt(p.token.at, "remove it, or add the one that opens", "this bracket closes nothing")
+	case p.token.kind == tokenName && tree.form == formNumber:
 		failAt(p.token.at, "write a duration without a space, as in 2s or 250ms", "unexpected %q after a number", p.token.text)
 	case p.token.kind != tokenEnd:
 		failAt(p.token.at, "", "expected an operator before %q", p.token.text)
@@ -74,11 +76,16 @@ func (p *parser) is(symbols ...string) bool {
 }
 
 func (p *parser) expect(symbol string) {
+	if p.is("=") {
+		p.failOnEquals()
+	}
 	if !p.is(symbol) {
 		failAt(p.token.at, "", "expected %q here", symbol)
 	}
 	p.advance()
 }
+
+func (p *parser) failOnEquals() { failAt(p.token.at, "write == to compare", "= cannot stand here") }
 
 func tooDeep(at int) {
 	panic(&syntaxError{at, "too-large", "this expression is nested too deeply", "split it, or move part of it into a variable"})
@@ -167,7 +174,7 @@ func (p *parser) postfix() *ast {
 			p.expect("]")
 			continue
 		}
-		if p.token.kind == tokenEnd || !IsName(p.token.text) {
+		if p.token.kind == tokenText || !IsName(p.token.text) {
 			failAt(p.token.at, "", "expected a name after the dot")
 		}
 		tree = join(formMember, p.advance(), tree)

@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"errors"
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 )
@@ -43,17 +45,29 @@ func (c *Compiler) Text(n *syntax.Node) *Expr {
 	if !ok {
 		return Invalid()
 	}
-	pieces := getters(parts, func(e *Expr) func(agent) string { return e.String })
-	if len(pieces) == 1 {
+	if len(parts) == 1 {
 		return parts[0]
 	}
+	return joined(SiteAt("a text", n.Pos), parts...).from(parts...)
+}
+
+// maxText bounds a text that is built, in bytes: a few rows that each double
+// one would otherwise use up the game's memory within an update.
+const maxText = 1 << 20
+
+var errLongText = errors.New("the text would be longer than 1 MiB")
+
+func joined(site engine.Site, parts ...*Expr) *Expr {
+	pieces := getters(parts, func(e *Expr) func(agent) string { return e.String })
 	return text(func(a agent) string {
 		var all strings.Builder
 		for _, piece := range pieces {
-			all.WriteString(piece(a))
+			if all.WriteString(piece(a)); all.Len() > maxText {
+				engine.Raise(site, errLongText)
+			}
 		}
 		return all.String()
-	}).from(parts...)
+	})
 }
 
 // placeholderEnd finds the first closing brace that is not inside quotes.
