@@ -53,7 +53,7 @@ func (b *builder) readChildNodes(r *row, one bool, names ...string) func(string)
 	children, field := r.args, func(string) *syntax.Node { return nil }
 	names = append(slices.Clone(names), "do")
 	if r.args != nil && slices.ContainsFunc(r.args.Pairs, func(pair syntax.Pair) bool { return slices.Contains(names, pair.Key.Text) }) {
-		r.args.Mapping(b.problems, r.name, names...)
+		r.misspelt = b.checkKeys(r.args, r.name, names)
 		children, field = r.args.Get("do"), r.args.Get
 	}
 	if !given(children) {
@@ -127,9 +127,9 @@ func (sc scope) count(n *syntax.Node, what string, least, most int64) func(agent
 	}
 	e := sc.compiler().Value(n, value.Int)
 	if e.Const && e.Int(nil) < least {
-		sc.problems.Error(n.Pos, "bad-value", "%s must be at least %d", what, least)
+		sc.problems.Error(n.Pos, "bad-value", "%s must be at least %d", what, least).Hint("raise it, or leave it out")
 	} else if e.Const && e.Int(nil) > most {
-		sc.problems.Error(n.Pos, "bad-value", "%s can be at most %d", what, most)
+		sc.problems.Error(n.Pos, "bad-value", "%s can be at most %d", what, most).Hint("lower it, or leave it out")
 	}
 	return e.Int
 }

@@ -23,6 +23,7 @@ import (
 // copies are weighed too, in bytes of text.
 const (
 	maxStates = 1<<16 - 1
+	maxRows   = 400_000
 	maxWeight = 32 << 20
 	maxBlock  = 1 << 30
 
@@ -52,6 +53,7 @@ type builder struct {
 	open     map[*syntax.Node]bool
 	weights  map[*syntax.Node]int
 	weight   int
+	rows     int
 	overflow bool
 
 	shapes      map[value.Tag]*engine.Shape
@@ -59,6 +61,7 @@ type builder struct {
 	scratch     structBuilder
 	zeroFlags   engine.Offset
 	used        map[*syntax.Node]bool // the keys of the declarations that something refers to
+	tags        tagUse
 	declared    map[*syntax.Node]*catalog.Node
 	usedStubs   map[string]bool
 	overrides   []*Override
@@ -74,18 +77,13 @@ func Compile(source *Source, registry *catalog.Registry, options Options, proble
 	}
 	b := newBuilder(registry, options, problems)
 	b.compileMain(source)
-	if b.hasUnusedSubtrees() && !b.overflow {
-		// They are no part of the program, but their mistakes are worth knowing now.
-		spare := newBuilder(registry, options, problems)
-		spare.used, spare.checkUnused = b.usedCopy(), true
-		spare.compileMain(source)
-	}
+	b.checkUnusedSubtrees(source)
 	b.checkStubs()
 	if problems.Failed() {
 		return nil
 	}
-	b.warn()
 	unit := b.finish(source, nil)
+	b.warn()
 	unit.warnings = problems.Problems()
 	return unit
 }
@@ -99,6 +97,7 @@ func newBuilder(registry *catalog.Registry, options Options, problems *diag.List
 		},
 		open: map[*syntax.Node]bool{}, weights: map[*syntax.Node]int{}, shapes: map[value.Tag]*engine.Shape{},
 		used: map[*syntax.Node]bool{}, declared: map[*syntax.Node]*catalog.Node{}, usedStubs: map[string]bool{},
+		tags: tagUse{},
 	}
 }
 
@@ -136,9 +135,16 @@ func (b *builder) finish(source *Source, extensions []Extension) *Unit {
 	return unit
 }
 
-func (b *builder) tooLarge(pos diag.Pos, format string, args ...any) {
-	if !b.overflow {
-		b.overflow = true
-		b.problems.Error(pos, "too-large", format, args...).Hint("each link, include and alias counts as a copy")
+// countRow counts a task row, a behavior tree node, a transition or an effect against the limit.
+func (b *builder) countRow(pos diag.Pos) {
+	if b.rows++; b.rows > maxRows {
+		b.tooLarge(pos, "the tree has more than 400,000 rows")
 	}
+}
+
+func (b *builder) tooLarge(pos diag.Pos, format string, args ...any) {
+	if !b.overflow && !b.checkUnused { // what is no part of the program cannot make it too large
+		b.problems.Error(pos, "too-large", format, args...).Hint("split the tree; each link, include and alias counts as a copy")
+	}
+	b.overflow = true
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
@@ -38,8 +37,8 @@ func (b *builder) readEvents(t *tree) {
 		for _, item := range n.Items {
 			pairs = append(pairs, syntax.Pair{Key: item})
 		}
-	} else {
-		n.Mapping(b.problems, "`events`")
+	} else if !n.Mapping(b.problems, "`events`") {
+		t.events = nil // or every tag would be a problem too
 	}
 	for _, pair := range pairs {
 		event := &eventDeclaration{tag: b.readTag(pair.Key), key: pair.Key}
@@ -56,7 +55,7 @@ func (b *builder) readEvents(t *tree) {
 
 func (b *builder) readEventField(t *tree, pair syntax.Pair) eventField {
 	if !expr.IsName(pair.Key.Text) {
-		b.problems.Error(pair.Key.Pos, "bad-name", "%q cannot be named in an expression", pair.Key.Text)
+		b.problems.Error(pair.Key.Pos, "bad-name", "%q cannot be named in an expression", pair.Key.Text).Hint("use letters, digits and underscores")
 	}
 	field := eventField{b.registry.Declare(pair.Value, b.problems), pair.Key}
 	b.checkStorage(t, pair.Key.Text, field.Type, pair.Value.Pos)
@@ -75,27 +74,44 @@ func (b *builder) readTag(n *syntax.Node) value.Tag {
 // eventTag reads the tag of an event that t uses.
 func (b *builder) eventTag(t *tree, n *syntax.Node) value.Tag {
 	tag := b.readTag(n)
+	b.tags.add(&b.universe.Tags, tag)
 	closed, declared := false, false
 	for at := t; at != nil; at = at.outer {
 		closed = closed || at.events != nil
 		for above := tag; above != 0; above = b.universe.Tags.Parent(above) {
-			if event := at.events[above]; event != nil {
-				b.used[event.key], declared = true, true
-			}
+			declared = declared || at.events[above] != nil
 		}
 	}
-	if tag == 0 || declared || !closed {
+	if tag == 0 || declared || !closed || b.problems.Full() {
 		return tag
 	}
 	var names []string
 	for ; t != nil; t = t.outer {
-		for _, event := range t.events {
-			names = append(names, event.key.Text)
-		}
+		names = append(names, namesIn(t.node.Get("events"))...)
 	}
-	slices.Sort(names)
 	b.problems.Error(n.Pos, "unknown-event", "the event %q is not declared", n.Text).Hint("add it under `events`").Suggest(n.Text, names)
 	return 0
+}
+
+// tagUse records the tags that rows name, as true, and the tags above them, as false.
+type tagUse map[value.Tag]bool
+
+func (u tagUse) add(tags *value.Tags, tag value.Tag) {
+	u[tag] = true
+	for tag = tags.Parent(tag); tag != 0; tag = tags.Parent(tag) {
+		if _, known := u[tag]; !known {
+			u[tag] = false
+		}
+	}
+}
+
+// touches reports whether a row names the tag, one below it, or one above it.
+func (u tagUse) touches(tags *value.Tags, tag value.Tag) bool {
+	_, touched := u[tag]
+	for ; tag != 0 && !touched; tag = tags.Parent(tag) {
+		touched = u[tag]
+	}
+	return touched
 }
 
 // shapeEvents joins what the new trees declare. They share one queue, so a tag
@@ -139,10 +155,11 @@ func (b *builder) addEventFields(shape *engine.Shape, event *eventDeclaration, f
 		switch known := shape.Field(name); {
 		case known != nil && !known.Type.Same(field.Type) && known.Type.Kind != value.Invalid && field.Type.Kind != value.Invalid:
 			b.problems.Error(pos, "type-mismatch", "%s.%s is %s here, and %s where it is declared too",
-				event.key.Text, name, field.Type.Phrase(), known.Type.Phrase())
+				event.key.Text, name, field.Type.Phrase(), known.Type.Phrase()).Hint("the trees of one agent share a queue, so give it one type")
 		case known != nil:
 		case frozen:
-			b.problems.Error(pos, "type-mismatch", "the event %s of %s has no field %q", event.key.Text, b.top.Name, name)
+			b.problems.Error(pos, "type-mismatch", "the event %s of %s has no field %q", event.key.Text, b.top.Name, name).
+				Hint("declare the field in that tree too")
 		case len(shape.Fields) == maxFields:
 			b.problems.Error(pos, "too-large", "an event can have at most %d fields", maxFields)
 			return
@@ -199,43 +216,4 @@ func EachField(shape *engine.Shape, tag string, n *syntax.Node, problems *diag.L
 				Hint("declare it under `events`").Suggest(pair.Key.Text, fieldNames(shape))
 		}
 	}
-}
-
-func (b *builder) readDelegates(t *tree) {
-	n := t.node.Get("delegates")
-	t.delegates = map[string]*syntax.Node{}
-	var names []*syntax.Node
-	if n != nil && n.Kind == syntax.Map {
-		for _, pair := range n.Pairs {
-			pair.Value.Mapping(b.problems, "a delegate", "description")
-			names = append(names, pair.Key)
-		}
-	} else {
-		names = n.Sequence(b.problems, "`delegates`")
-	}
-	for _, name := range names {
-		if b.readTag(name) != 0 {
-			t.delegates[name.Text] = name
-		}
-	}
-}
-
-// delegate reads the name of a delegate that t uses. Like events, delegates go
-// by name across all the trees of an agent.
-func (b *builder) delegate(t *tree, n *syntax.Node) value.Tag {
-	name, ok := n.Scalar(b.problems, "a delegate")
-	if !ok {
-		return 0
-	}
-	var names []string
-	for ; t != nil; t = t.outer {
-		if key := t.delegates[name]; key != nil {
-			b.used[key] = true
-			return b.universe.Tags.Intern(name)
-		}
-		names = slices.AppendSeq(names, maps.Keys(t.delegates))
-	}
-	slices.SortFunc(names, strings.Compare)
-	b.problems.Error(n.Pos, "unknown-name", "the delegate %q is not declared", name).Hint("add it under `delegates`").Suggest(name, names)
-	return 0
 }

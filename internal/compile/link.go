@@ -23,10 +23,8 @@ func (b *builder) findLinked(user *tree, n *syntax.Node, what string, keys ...st
 	if n.Kind != syntax.Map {
 		return b.findTree(user, n)
 	}
-	n.Mapping(b.problems, what, append(keys, "tree", "with", "share")...)
-	if n.Get("tree") == nil {
-		b.problems.Error(n.Pos, "missing-tree", "%s needs its `tree`", what)
-		return definition{}, false
+	if misspelt := b.checkKeys(n, what, append(keys, "tree", "with", "share")); n.Get("tree") == nil && !misspelt {
+		b.problems.Error(n.Pos, "missing-tree", "%s needs its `tree`", what).Hint("give it the name of a subtree, or a path")
 	}
 	return b.findTree(user, n.Get("tree"))
 }
@@ -67,7 +65,7 @@ func (b *builder) readLinks(s *state) {
 		case !n.Get("default").Bool(b.problems, "`default`", false):
 			return false
 		case fallback != nil:
-			b.problems.Error(n.Key("default").Pos, "bad-state", "%s has two default candidates", s.Name)
+			b.problems.Error(n.Key("default").Pos, "bad-state", "%s has two default candidates", s.Name).Hint("keep `default` on one")
 			return false
 		case n.Get("if") != nil:
 			b.problems.Error(n.Key("if").Pos, "bad-state", "the default candidate cannot have an `if`").Hint("it is taken when no other is eligible")
@@ -141,7 +139,7 @@ func (b *builder) bindArguments(l *link, sc scope) {
 	values := map[*variable]*expr.Expr{}
 	b.eachArgument(l, "with", func(v *variable, n *syntax.Node) {
 		if v.placed {
-			b.problems.Error(n.Pos, "bad-value", "%s is shared, so it has its value already", v.Name)
+			b.problems.Error(n.Pos, "bad-value", "%s is shared, so it has its value already", v.Name).Hint("keep it under `with` or `share`, and not both")
 			return
 		}
 		values[v], v.preview = sc.compiler().Value(n, v.Type), sc.selecting().compiler().Value(n, v.Type)
@@ -175,7 +173,7 @@ func (b *builder) bindArguments(l *link, sc scope) {
 
 func (b *builder) eachArgument(l *link, key string, use func(*variable, *syntax.Node)) {
 	n := l.node.Get(key)
-	if !n.Mapping(b.problems, "`"+key+"`") {
+	if !n.Mapping(b.problems, "`"+key+"`") || l.tree.namesMissing {
 		return
 	}
 	for _, pair := range n.Pairs {
@@ -198,7 +196,8 @@ func (b *builder) share(l *link, theirs *variable, n *syntax.Node, sc scope) {
 		b.problems.Error(n.Pos, "read-only", "%s is a param of %s, so it cannot be shared", theirs.Name, l.tree.Name).Hint("bind it under `with`")
 	case !ours.Valid() || theirs.Type == value.Unknown:
 	case !ours.Type.Same(theirs.Type):
-		b.problems.Error(n.Pos, "type-mismatch", "%s is %s, and %s of %s is %s", n.Text, ours.Type.Phrase(), theirs.Name, l.tree.Name, theirs.Type.Phrase())
+		b.problems.Error(n.Pos, "type-mismatch", "%s is %s, and %s of %s is %s", n.Text, ours.Type.Phrase(), theirs.Name, l.tree.Name, theirs.Type.Phrase()).
+			Hint("a shared var has one type; to pass a copy, use `with`")
 	default:
 		theirs.shared = ours
 	}

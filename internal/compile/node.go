@@ -63,7 +63,10 @@ func (f *filling) set(field *catalog.Field, n *syntax.Node, s *state) {
 		f.setRef(field, n)
 	case field.Meaning == catalog.Target:
 		target := f.readTarget(s, n)
-		if target > 0 {
+		if target == engine.ToNext {
+			s.requested = append(s.requested, s.Next())
+		} else if target > 0 {
+			s.requested = append(s.requested, f.program.States[target])
 			target = f.program.States[target].AsTarget()
 		} else if target == engine.ToFinish {
 			f.badTransition(n.Pos, "`finish` is for a row with `on`").Hint("write succeed or fail")
@@ -74,7 +77,11 @@ func (f *filling) set(field *catalog.Field, n *syntax.Node, s *state) {
 	case field.Type.Kind == value.KindString:
 		f.setValue(field, f.compiler().Text(n), n.Pos)
 	default:
-		f.setValue(field, f.compiler().Value(n, field.Type), n.Pos)
+		e := f.compiler().Value(n, field.Type)
+		if e.Const && e.Type.Kind == value.KindTag { // the node may well send it, or wait for it
+			f.tags.add(&f.universe.Tags, value.Tag(e.Int(nil)))
+		}
+		f.setValue(field, e, n.Pos)
 	}
 }
 
@@ -85,7 +92,7 @@ func (f *filling) setRef(field *catalog.Field, n *syntax.Node) {
 	case !place.Valid():
 	case !place.Fixed:
 		f.problems.Error(n.Pos, "bad-value", "a ref cannot reach through a pointer")
-	case !place.Type.Same(field.Type) || !f.spec.StandIn && !place.Type.StoredLike(field.Type):
+	case !place.Type.Same(field.Type) || !f.spec.AnyWidth && !place.Type.StoredLike(field.Type):
 		f.problems.Error(n.Pos, "type-mismatch", "%s writes %s (Go's %s), and %s is %s (Go's %s)",
 			f.spec.Name, field.Type.Phrase(), field.Type.Go, n.Text, place.Type.Phrase(), place.Type.Go)
 	default:
@@ -135,6 +142,7 @@ func settable(spec *catalog.Node) (names []string) {
 
 func (b *builder) readGameNode(r *row, spec *catalog.Node) {
 	b.checkAllowed(spec, r.pos)
+	r.state.usesGame = true
 	hooks := spec.Hooks
 	hooks.ID, hooks.Site, hooks.State = r.ID, r.Site, r.State
 	*r.Task, r.spec = hooks, spec

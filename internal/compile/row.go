@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
@@ -26,6 +25,7 @@ type row struct {
 
 	spec     *catalog.Node // nil for a stock node without fields of its own
 	refused  bool          // its node is unknown
+	misspelt bool          // it has a key that may be the very field that it lacks
 	children []*row
 	link     *link // of run and include
 	// build compiles a stock node's expressions.
@@ -94,6 +94,7 @@ func (b *builder) readInstants(s *state, n *syntax.Node, what string) (rows []*r
 }
 
 func (b *builder) newRow(t *tree, s *state, name string, pos diag.Pos) *row {
+	b.countRow(pos)
 	r := &row{Task: b.newTask(name, pos), state: s, tree: t, name: name, pos: pos}
 	r.State = s.State
 	return r
@@ -145,7 +146,7 @@ func (b *builder) nodeKey(n *syntax.Node, use usage) (key, args *syntax.Node) {
 	}
 	nodes := slices.DeleteFunc(slices.Clone(n.Pairs), func(pair syntax.Pair) bool { return slices.Contains(catalog.RowKeys(), pair.Key.Text) })
 	if len(nodes) == 0 {
-		b.problems.Error(n.Pos, "unknown-node", "this row names no node")
+		b.problems.Error(n.Pos, "unknown-node", "this row names no node").Hint("add one, such as `wait: 2s`")
 		return nil, nil
 	}
 	isNode := func(pair syntax.Pair) bool { return b.isNodeName(pair.Key.Text) }
@@ -166,10 +167,6 @@ func (b *builder) nodeKey(n *syntax.Node, use usage) (key, args *syntax.Node) {
 		args = chosen.Value
 	}
 	return chosen.Key, args
-}
-
-func (b *builder) isNodeName(name string) bool {
-	return slices.Contains(catalog.StockTasks(), name) || slices.Contains(catalog.StockFlows(), name) || b.registry.Node(name) != nil
 }
 
 func (b *builder) readRowKeys(r *row) {
@@ -199,76 +196,6 @@ func (b *builder) readRowKeys(r *row) {
 	r.Keep = flag("keep", r.Keep) && r.usage == asBody
 }
 
-// readNode finds what the row's name stands for.
-func (b *builder) readNode(r *row) {
-	kinds := []catalog.Kind{catalog.Task}
-	stock := catalog.StockTasks()
-	switch r.usage {
-	case asEvaluator:
-		kinds, stock = []catalog.Kind{catalog.Evaluator}, []string{"mock"}
-	case asNode:
-		kinds, stock = append(kinds, catalog.Composite, catalog.Decorator), append(stock, catalog.StockFlows()...)
-	default:
-	}
-	spec := b.findNode(r.tree, r.name)
-	switch {
-	case slices.Contains(stock, r.name) && slices.Contains(catalog.StockFlows(), r.name):
-		b.readFlow(r)
-	case slices.Contains(stock, r.name):
-		b.readStock(r)
-	case spec != nil && slices.Contains(kinds, spec.Kind):
-		b.readGameNode(r, spec)
-	default:
-		r.refused = true
-		b.refuseNode(r, spec, append(stock, b.nodeNames(r.tree, func(kind catalog.Kind) bool { return slices.Contains(kinds, kind) })...))
-	}
-}
-
-func (b *builder) refuseNode(r *row, spec *catalog.Node, names []string) {
-	switch {
-	case spec != nil && spec.Kind.InExpressions():
-		b.problems.Error(r.pos, "unknown-node", "%s is a %s, and not a row", r.name, spec.Kind).Hint("call it in an expression: %s(...)", r.name)
-	case r.usage == asEvaluator && (spec != nil || b.isNodeName(r.name)):
-		b.problems.Error(r.pos, "unknown-node", "%s is not an evaluator", r.name)
-	case spec != nil && spec.Kind == catalog.Evaluator:
-		b.problems.Error(r.pos, "unknown-node", "%s is an evaluator", r.name).Hint("move it to `evaluators`")
-	case spec != nil || b.isNodeName(r.name):
-		b.problems.Error(r.pos, "unknown-node", "%s is a behavior tree node", r.name).Hint("use it under `behavior`")
-	default:
-		problem := b.problems.Error(r.pos, "unknown-node", "there is no node %q", r.name)
-		problem.Hint("register it from Go, declare it under `nodes`, or give the command the game's manifest with --nodes")
-		if near, ok := diag.Nearest(r.name, names); ok {
-			problem.Suggest(r.name, []string{near})
-		}
-	}
-}
-
-// findNode prefers the real node to a file's declaration of it.
-func (b *builder) findNode(t *tree, name string) *catalog.Node {
-	spec := b.registry.Node(name)
-	for ; t != nil; t = t.outer {
-		if declared := t.nodes[name]; declared != nil {
-			if b.used[t.node.Get("nodes").Key(name)] = true; spec == nil {
-				spec = declared
-			}
-			break
-		}
-	}
-	return spec
-}
-
-func (b *builder) nodeNames(t *tree, wanted func(catalog.Kind) bool) []string {
-	names := slices.DeleteFunc(b.registry.NodeNames(), func(name string) bool { return !wanted(b.registry.Node(name).Kind) })
-	for ; t != nil; t = t.outer {
-		for _, name := range slices.Sorted(maps.Keys(t.nodes)) {
-			if wanted(t.nodes[name].Kind) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
 func (b *builder) compileRows(rows []*row, sc scope) scope {
 	for _, r := range rows {
 		sc = b.compileRow(r, sc)
@@ -285,46 +212,15 @@ func (b *builder) compileRow(r *row, sc scope) scope {
 		r.Period = sc.interval(every)
 	}
 	if r.as != nil {
-		for o := sc.outputs; o != nil && o.row.state == r.state; o = o.earlier {
+		for o := sc.outputs; o != nil && o.row.state == r.state && r.tree.rowNames[r.as.Text]; o = o.earlier {
 			if o.row.as.Text == r.as.Text {
-				b.problems.Error(r.as.Pos, "duplicate-name", "a row is called %q already, on line %d", r.as.Text, o.row.as.Pos.Line)
+				b.problems.Error(r.as.Pos, "duplicate-name", "a row is called %q already, on line %d", r.as.Text, o.row.as.Pos.Line).Hint("rename one")
 			}
 		}
-		sc.outputs = &output{r, sc.outputs}
+		sc.outputs, r.tree.rowNames[r.as.Text] = &output{r, sc.outputs}, true
 	}
 	if r.Flow == engine.FlowInclude {
 		return sc // its nodes have their own file's names
 	}
 	return b.compileRows(r.children, sc)
-}
-
-// fields gives a row's fields by name. Anything but a mapping fills the first.
-func (b *builder) fields(r *row, names ...string) func(name string) *syntax.Node {
-	args := r.args
-	switch {
-	case args == nil:
-		return func(string) *syntax.Node { return nil }
-	case len(names) == 0 && (args.Kind != syntax.Map || len(args.Pairs) > 0):
-		b.problems.Error(args.Pos, "unknown-key", "%s takes no fields", r.name)
-		return func(string) *syntax.Node { return nil }
-	case args.Kind == syntax.Map && (len(args.Pairs) == 0 || !args.LooksLikeText()):
-		args.Mapping(b.problems, r.name, names...)
-		return args.Get
-	}
-	return func(name string) *syntax.Node {
-		if name == names[0] {
-			return args
-		}
-		return nil
-	}
-}
-
-// need is a field that the row must have. If it is missing, what comes back
-// compiles to nothing without a further message.
-func (b *builder) need(r *row, field func(string) *syntax.Node, name string) *syntax.Node {
-	if n := field(name); n != nil {
-		return n
-	}
-	b.problems.Error(r.pos, "unbound-input", "%s needs its `%s`", r.name, name).Hint("write %s: {%s: ...}", r.name, name)
-	return &syntax.Node{Kind: syntax.Bad, Pos: r.pos}
 }

@@ -19,6 +19,10 @@ type rule struct {
 	pos    diag.Pos
 	target *syntax.Node // nil for an effect
 	do     []*row
+	// muddled says that its trigger was refused, or may be a misspelt key.
+	muddled bool
+	// fixedWait is its `after`, if that is a constant with no jitter.
+	fixedWait *time.Duration
 }
 
 func (r *rule) onResult() bool {
@@ -56,6 +60,7 @@ func (b *builder) readRules(s *state) {
 }
 
 func (b *builder) newRule(s *state, name string, pos diag.Pos) *rule {
+	b.countRow(pos)
 	r := &rule{Rule: &engine.Rule{State: s.State, Site: expr.SiteAt(name, pos)}, state: s, pos: pos}
 	s.rules = append(s.rules, r)
 	return r
@@ -66,7 +71,12 @@ func (b *builder) readRule(s *state, n *syntax.Node, list string) {
 	if list == "effects" {
 		what, keys = "effect", effectKeys()
 	}
-	if !n.Mapping(b.problems, "a row of `"+list+"`", keys...) || !n.Get("enabled").Bool(b.problems, "`enabled`", true) {
+	// A misspelt key may be the very one that is missing.
+	misspelt := b.checkKeys(n, "a row of `"+list+"`", keys)
+	if n.Kind == syntax.Null {
+		b.problems.Error(n.Pos, "no-trigger", "this row is empty").Hint("give it a trigger and something to do, or remove it")
+	}
+	if n.Kind != syntax.Map || b.overflow || !n.Get("enabled").Bool(b.problems, "`enabled`", true) {
 		return
 	}
 	if name, ok := n.Get("name").Scalar(b.problems, "`name`"); ok {
@@ -74,8 +84,6 @@ func (b *builder) readRule(s *state, n *syntax.Node, list string) {
 	}
 	r := b.newRule(s, what, n.Pos)
 	r.node, r.Any = n, list == "any"
-	// A misspelt key has been reported, and may be the very one that is missing.
-	misspelt := slices.ContainsFunc(n.Pairs, func(pair syntax.Pair) bool { return !slices.Contains(keys, pair.Key.Text) })
 	b.readTrigger(r, misspelt, list == "effects")
 	r.do, r.Do = b.readInstants(s, n.Get("do"), "`do`")
 	if list != "effects" {
@@ -102,6 +110,7 @@ func (b *builder) readTrigger(r *rule, misspelt, effect bool) {
 	n := r.node
 	keys := slices.DeleteFunc(triggerKeys(), func(key string) bool { return n.Get(key) == nil || effect && key == "on" })
 	var cause []string
+	r.muddled = len(keys) > 1 || len(keys) == 0 && misspelt
 	switch {
 	case len(keys) > 1:
 		b.badTransition(n.Key(keys[1]).Pos, "a row has one trigger, and this has `%s` and `%s`", keys[0], keys[1]).
@@ -119,8 +128,8 @@ func (b *builder) readTrigger(r *rule, misspelt, effect bool) {
 		}
 	}
 	r.Cause = strings.Join(cause, ", ")
-	if jitter := n.Key("jitter"); jitter != nil && n.Get("delay") == nil && r.Trigger != engine.After && r.Trigger != engine.Every {
-		b.badTransition(jitter.Pos, "`jitter` varies a `delay`, an `after` or an `every`, and this row has none")
+	if jitter := n.Key("jitter"); jitter != nil && !misspelt && !r.muddled && n.Get("delay") == nil && r.Trigger != engine.After && r.Trigger != engine.Every {
+		b.badTransition(jitter.Pos, "`jitter` varies a `delay`, an `after` or an `every`, and this row has none").Hint("add one, or remove `jitter`")
 	}
 }
 
@@ -156,6 +165,8 @@ func (b *builder) setTrigger(r *rule, key string, n *syntax.Node) {
 	default:
 		r.Trigger = engine.OnResult
 		switch n.Choice(b.problems, "`on`", "success", "failure", "iteration", "done") {
+		case -1:
+			r.muddled = true
 		case 0:
 			r.Result = engine.Succeeded
 		case 1:
@@ -173,7 +184,7 @@ func (b *builder) readAction(r *rule, misspelt bool) {
 	n := r.node
 	switch to, push := n.Get("to"), n.Get("push"); {
 	case to != nil && push != nil:
-		b.badTransition(n.Key("push").Pos, "a row has `to` or `push`, and not both")
+		b.badTransition(n.Key("push").Pos, "a row has `to` or `push`, and not both").Hint("keep one")
 	case push != nil:
 		r.target, r.Push = push, true
 	case to != nil:
@@ -195,7 +206,7 @@ func (b *builder) readAction(r *rule, misspelt bool) {
 func (b *builder) checkRule(r *rule) {
 	n, s := r.node, r.state
 	refuse := func(key string, wrong bool, message, remedy string) {
-		if at := n.Key(key); at != nil && wrong {
+		if at := n.Key(key); at != nil && wrong && !r.muddled {
 			b.badTransition(at.Pos, "%s", message).Hint("%s", remedy)
 		}
 	}
@@ -208,7 +219,7 @@ func (b *builder) checkRule(r *rule) {
 	refuse("priority", r.onResult(), "`priority` cannot go with `on`", "rows with `on` are tried in written order")
 	refuse("delay", r.onResult() || r.Trigger == engine.After || r.Trigger == engine.Every,
 		"`delay` cannot go with `on`, `after` or `every`", "make the time longer, or wait in a state of its own")
-	refuse("return", n.Get("push") == nil, "`return` says how a `push` comes back, and this row has none", "to come back from a push, write `to: return`")
+	refuse("return", n.Get("push") == nil && n.Get("to") != nil, "`return` says how a `push` comes back, and this row has none", "to come back from a push, write `to: return`")
 }
 
 func (b *builder) compileRule(r *rule, sc scope) {
@@ -216,18 +227,24 @@ func (b *builder) compileRule(r *rule, sc scope) {
 	if n == nil {
 		return
 	}
+	if r.muddled {
+		sc.event = expr.Invalid()
+	} else if r.Trigger == engine.OnEvent {
+		sc.event = b.eventValue(r.Tag, func() { r.ReadsEvent = true })
+	}
 	var jitter func(*engine.Agent) time.Duration
 	if given := n.Get("jitter"); given != nil {
 		jitter = sc.duration(given, "`jitter`")
 	}
-	switch {
-	case r.Trigger == engine.After:
-		r.Period = jittered(sc.duration(n.Get("after"), "`after`"), jitter)
-	case r.Trigger == engine.Every:
+	switch r.Trigger {
+	case engine.After:
+		after := sc.span(n.Get("after"), "`after`")
+		if r.Period = jittered(after.Duration(), jitter); after.Const && jitter == nil {
+			r.fixedWait = new(r.Period(nil))
+		}
+	case engine.Every:
 		r.Period = jittered(sc.interval(n.Get("every")), jitter)
-	}
-	if r.Trigger == engine.OnEvent {
-		sc.event = b.eventValue(r.Tag, func() { r.ReadsEvent = true })
+	default:
 	}
 	if delay := n.Get("delay"); delay != nil {
 		r.Delay = jittered(sc.duration(delay, "`delay`"), jitter)

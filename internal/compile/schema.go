@@ -102,7 +102,7 @@ func (b *builder) handleSpace(node *catalog.Node, field *catalog.Field, pos diag
 	if schema := b.top.schema; schema != nil {
 		datum := datumFor(schema, field.Name, field.Type.Go)
 		if datum == nil {
-			b.violation(pos, "supplies no one %s, which %s needs for its field %s", field.Type.Go, node.Name, field.Name).
+			b.violation(pos, "supplies no one %s, which %s needs for its field %s", field.Type.Name, node.Name, field.Name).
 				Hint("add it to the schema; if there are several, name the field after the one that you mean")
 			return 0
 		}

@@ -57,7 +57,7 @@ func (sc scope) Lookup(name string) *expr.Expr {
 		if t != sc.tree {
 			outputs = t.outputs
 		}
-		for o := outputs; o != nil; o = o.earlier {
+		for o := outputs; o != nil && t.rowNames[name]; o = o.earlier {
 			if o.row.as.Text == name {
 				return sc.rowValue(o.row, unstarted)
 			}
@@ -72,7 +72,7 @@ func (sc scope) Lookup(name string) *expr.Expr {
 	if datum := sc.tree.schema.Datum(name); datum != nil {
 		return sc.datumValue(datum, sc.tree.node.Pos)
 	}
-	if sc.tree.schemaMissing && !expr.IsReserved(name) {
+	if (sc.tree.schemaMissing || sc.tree.namesMissing) && !expr.IsReserved(name) {
 		return expr.Invalid()
 	}
 	return nil
@@ -145,9 +145,7 @@ func (sc scope) Names() []string {
 func (sc scope) Enums() []*value.Type {
 	var enums []*value.Type
 	for t := sc.tree; t != nil; t = t.outer {
-		for _, v := range t.ordered {
-			enums = append(enums, v.Type)
-		}
+		enums = append(enums, t.enums...)
 	}
 	for _, name := range sc.registry.TypeNames() {
 		enums = append(enums, sc.registry.Type(name))
@@ -175,11 +173,15 @@ func (sc scope) condition(n *syntax.Node) *engine.Cond {
 }
 
 func (sc scope) duration(n *syntax.Node, what string) func(*engine.Agent) time.Duration {
+	return sc.span(n, what).Duration()
+}
+
+func (sc scope) span(n *syntax.Node, what string) *expr.Expr {
 	e := sc.compiler().Value(n, value.Duration)
 	if e.Const && e.Int(nil) < 0 {
-		sc.problems.Error(n.Pos, "bad-value", "%s cannot be negative", what)
+		sc.problems.Error(n.Pos, "bad-value", "%s cannot be negative", what).Hint("write 0s or more")
 	}
-	return e.Duration()
+	return e
 }
 
 func (sc scope) interval(n *syntax.Node) func(*engine.Agent) time.Duration {

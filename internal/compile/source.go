@@ -117,7 +117,7 @@ func (b *builder) findSubtree(t *tree, name string) (definition, bool) {
 func (b *builder) findFile(t *tree, n *syntax.Node) (definition, bool) {
 	if !looksLikePath(n.Text) {
 		var names []string
-		for ; t != nil; t = t.outer {
+		for ; t != nil && !b.problems.Full(); t = t.outer {
 			names = append(names, keysOf(t.node.Get("subtrees"))...)
 		}
 		b.problems.Error(n.Pos, "missing-tree", "there is no subtree %q", n.Text).
@@ -133,7 +133,10 @@ func (b *builder) findFile(t *tree, n *syntax.Node) (definition, bool) {
 	}
 	source, err := t.source.files.open(name, shown, b.problems)
 	if err != nil {
-		b.problems.Error(n.Pos, "missing-tree", "%v", err).Suggest(path.Base(name), t.source.files.neighbours(name))
+		problem := b.problems.Error(n.Pos, "missing-tree", "%v", err).Hint("a path is relative to the file that it is written in")
+		if near, ok := diag.Nearest(path.Base(name), t.source.files.neighbours(name)); ok {
+			problem.Hint("did you mean %q?", near)
+		}
 		return definition{}, false
 	}
 	return source.definition(), source.Node != nil
@@ -171,21 +174,3 @@ func weightOf(n *syntax.Node) int {
 	}
 	return weight
 }
-
-func pairsOf(n *syntax.Node) []syntax.Pair {
-	if n == nil {
-		return nil
-	}
-	return n.Pairs
-}
-
-func keysOf(n *syntax.Node) []string {
-	var keys []string
-	for _, pair := range pairsOf(n) {
-		keys = append(keys, pair.Key.Text)
-	}
-	return keys
-}
-
-// given reports whether a key is there with a value.
-func given(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Null }

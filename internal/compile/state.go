@@ -29,6 +29,15 @@ type state struct {
 	memory []*request
 	holder bool  // a push can enter it as the topmost new state
 	scope  scope // what its link's arguments see, for overrides that come later
+	// laterHold says that its later siblings are all holders already.
+	laterHold bool
+
+	// The rest is for warnings.
+	choice      bool            // its parent's selection may take it
+	alwaysDrawn bool            // its utility is a constant above zero
+	usesGame    bool            // it has a node of the game's
+	requested   []*engine.State // the targets that those nodes are given
+	findsChild  *bool
 }
 
 func stateKeys() []string {
@@ -66,9 +75,9 @@ func (b *builder) readChildren(s *state) {
 			return
 		}
 		name := pair.Key.Text
-		if _, reserved := targetWords()[name]; reserved || name == "" || strings.Contains(name, "/") {
+		if targetWord(name) != engine.NoTarget || name == "" || name != strings.TrimSpace(name) || strings.Contains(name, "/") {
 			b.problems.Error(pair.Key.Pos, "bad-name", "%q cannot name a state", name).
-				Hint("a name has no slash, and is none of root, next, stay, return, succeed, fail and finish")
+				Hint("a name has no slash and no space at either end, and is none of root, next, stay, return, succeed, fail and finish")
 		}
 		child := b.newState(s.tree, s, name, pair.Value, pair.Key.Pos)
 		s.children, s.Children = append(s.children, child), append(s.Children, child.State)
@@ -178,7 +187,7 @@ func (b *builder) readSelection(s *state) {
 	for _, child := range s.children {
 		named := hasStart && child.isNamed(name)
 		if found = found || named; !child.Disabled && (named || !hasStart && !child.Manual) {
-			s.Choices = append(s.Choices, child.State)
+			s.Choices, child.choice = append(s.Choices, child.State), true
 		}
 	}
 	if hasStart && !found {
@@ -215,11 +224,17 @@ func (b *builder) compileState(s *state, above scope) {
 
 func (b *builder) compileChoosing(s *state, sc scope) {
 	s.If = sc.condition(s.node.Get("if"))
-	number := func(key string) func(*engine.Agent) float64 {
-		if n := s.node.Get(key); n != nil && !s.IsRoot() {
-			return sc.compiler().Value(n, value.Float).Float
+	number := func(key string) (get func(agent) float64, positive bool) {
+		n := s.node.Get(key)
+		if n == nil || s.IsRoot() {
+			return nil, false
 		}
-		return nil
+		e := sc.compiler().Value(n, value.Float)
+		return e.Float, e.Const && e.Float(nil) > 0
 	}
-	s.Score, s.Weight, s.Inertia = number("score"), number("weight"), number("inertia")
+	var scored, weighted bool
+	s.Score, scored = number("score")
+	s.Weight, weighted = number("weight")
+	s.Inertia, _ = number("inertia")
+	s.alwaysDrawn = scored && (weighted || s.Weight == nil)
 }

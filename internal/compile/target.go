@@ -7,10 +7,25 @@ import (
 	"github.com/statetree-go/statetree/internal/syntax"
 )
 
-func targetWords() map[string]engine.Target {
-	return map[string]engine.Target{
-		"root": engine.ToRoot, "next": engine.ToNext, "stay": engine.ToStay, "return": engine.ToReturn,
-		"succeed": engine.ToSucceed, "fail": engine.ToFail, "finish": engine.ToFinish,
+// targetWord is NoTarget for what may be the name of a state.
+func targetWord(name string) engine.Target {
+	switch name {
+	case "root":
+		return engine.ToRoot
+	case "next":
+		return engine.ToNext
+	case "stay":
+		return engine.ToStay
+	case "return":
+		return engine.ToReturn
+	case "succeed":
+		return engine.ToSucceed
+	case "fail":
+		return engine.ToFail
+	case "finish":
+		return engine.ToFinish
+	default:
+		return engine.NoTarget
 	}
 }
 
@@ -26,67 +41,6 @@ func (s *state) isNamed(name string) bool {
 		}
 	}
 	return false
-}
-
-// localPath is the state's path within its own tree.
-func localPath(s *engine.State) string {
-	if s.Parent.IsRoot() {
-		return s.Name
-	}
-	return localPath(s.Parent) + "/" + s.Name
-}
-
-// stateIndex finds states by the ends of their paths. It is a trie over paths
-// read backwards, grown as far as names ask for it.
-type stateIndex struct {
-	// matches pairs each state that fits so far with its ancestor that is to match next.
-	matches [][2]*engine.State
-	longer  map[string]*stateIndex
-}
-
-func newStateIndex(states []*engine.State) stateIndex {
-	var index stateIndex
-	for _, s := range states {
-		if !s.IsRoot() {
-			index.matches = append(index.matches, [2]*engine.State{s, s})
-		}
-	}
-	return index
-}
-
-func (index *stateIndex) find(name string) []*engine.State {
-	parts := strings.Split(name, "/")
-	for i := len(parts) - 1; i >= 0 && index != nil; i-- {
-		index = index.grown()[strings.TrimSpace(parts[i])]
-	}
-	var found []*engine.State
-	for i := 0; index != nil && i < min(len(index.matches), maxListed); i++ {
-		found = append(found, index.matches[i][0])
-	}
-	return found
-}
-
-const maxListed = 5
-
-func (index *stateIndex) grown() map[string]*stateIndex {
-	if index.longer != nil {
-		return index.longer
-	}
-	index.longer = map[string]*stateIndex{}
-	for _, match := range index.matches {
-		name, next := "", (*engine.State)(nil) // a root matches the empty part before a leading slash
-		switch at := match[1]; {
-		case at == nil:
-			continue
-		case !at.IsRoot():
-			name, next = at.Name, at.Parent
-		}
-		if index.longer[name] == nil {
-			index.longer[name] = &stateIndex{}
-		}
-		index.longer[name].matches = append(index.longer[name].matches, [2]*engine.State{match[0], next})
-	}
-	return index.longer
 }
 
 func (t *tree) targets() []*engine.State {
@@ -118,7 +72,7 @@ func (b *builder) readTarget(from *state, n *syntax.Node) engine.Target {
 	if !ok {
 		return engine.NoTarget
 	}
-	if word, ok := targetWords()[name]; ok {
+	if word := targetWord(name); word != engine.NoTarget {
 		if word == engine.ToNext && from.Next() == nil {
 			b.problems.Error(n.Pos, "no-target", "%s has no next sibling", from.Name).Hint("name a state, or write root")
 			return engine.NoTarget
@@ -129,7 +83,7 @@ func (b *builder) readTarget(from *state, n *syntax.Node) engine.Target {
 	case 1:
 		return engine.Target(found[0].ID)
 	case 0:
-		problem := b.problems.Error(n.Pos, "unknown-state", "there is no state %q", name)
+		problem := b.problems.Error(n.Pos, "unknown-state", "there is no state %q", name).Hint("a row can name only the states of its own tree")
 		if !b.problems.Full() {
 			problem.Suggest(name, stateNames(from.tree.targets(), strings.Count(name, "/")))
 		}
@@ -139,42 +93,18 @@ func (b *builder) readTarget(from *state, n *syntax.Node) engine.Target {
 	return engine.NoTarget
 }
 
-func fullPaths(states []*engine.State) string {
-	paths := make([]string, len(states))
-	for i, s := range states {
-		paths[i] = "/" + localPath(s)
-	}
-	return strings.Join(paths, ", ")
-}
-
-// stateNames gives each state's name after those of so many of its ancestors.
-func stateNames(states []*engine.State, ancestors int) []string {
-	var names []string
-	for _, s := range states {
-		if s.IsRoot() {
-			continue
-		}
-		name := s.Name
-		for left := min(ancestors, maxListed); left > 0 && !s.Parent.IsRoot(); left-- {
-			s = s.Parent
-			name = s.Name + "/" + name
-		}
-		names = append(names, name)
-	}
-	return names
-}
-
 // checkTarget refuses keys that do not go with the row's target, and notes who can hold a push.
 func (b *builder) checkTarget(r *rule) {
 	s, pos := r.state, r.target.Pos
 	switch {
 	case r.Target == engine.NoTarget:
-	case r.Target == engine.ToFinish && !r.onResult():
+	case r.Target == engine.ToFinish && !r.onResult() && !r.muddled:
 		b.badTransition(pos, "`finish` ends the tree with the result that triggered the row, so it needs `on`").Hint("write succeed or fail")
 	case r.Push && r.Target < 0 && r.Target != engine.ToNext:
-		b.badTransition(pos, "`push` takes a state or next")
+		b.badTransition(pos, "`push` takes a state or next").Hint("write `to: %s`", r.target.Text)
 	case r.Resume && (r.Push || r.Target != engine.Target(s.ID) && (r.Target != engine.ToRoot || !s.IsRoot())):
-		b.badTransition(r.node.Key("reenter").Pos, "`reenter: resume` is for a row that targets its own state")
+		b.badTransition(r.node.Key("reenter").Pos, "`reenter: resume` is for a row that targets its own state").
+			Hint("remove it; to come back to a state where it was left, use `push`")
 	case r.Push:
 		b.markHolders(r)
 	}
@@ -184,10 +114,9 @@ func (b *builder) checkTarget(r *rule) {
 func (b *builder) markHolders(r *rule) {
 	from := r.state
 	target := b.stateOf(r.Destination(b.program))
-	if r.Fallback {
-		for _, sibling := range target.parent.children {
-			sibling.holder = sibling.holder || sibling.ID > target.ID
-		}
+	for at := target; r.Fallback && !at.laterHold && at.Next() != nil; {
+		at.laterHold, at = true, b.stateOf(at.Next())
+		at.holder = true
 	}
 	// Below the row's state the path may end anywhere. Beside it, only the
 	// child of their common ancestor can be the first that is not on the path.

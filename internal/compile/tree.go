@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
@@ -24,21 +23,25 @@ type tree struct {
 
 	schema *catalog.Schema
 	entity bool // it may hold only plain values
-	// schemaMissing keeps an unknown schema from making each of its names a problem too.
-	schemaMissing bool
+	// These keep an unknown schema, or declarations that could not be read, from
+	// making each of their names a problem too.
+	schemaMissing, namesMissing bool
 
 	variables  map[string]*variable
 	ordered    []*variable
+	enums      []*value.Type                   // of its variables, each once
+	rowNames   map[string]bool                 // every `as` compiled so far, which spares most searches of a scope
 	events     map[value.Tag]*eventDeclaration // nil if it declares none
 	delegates  map[string]*syntax.Node
 	subtrees   map[string]syntax.Pair
-	nodes      map[string]*catalog.Node
+	nodes      map[string]*syntax.Node // the keys of the builder's declared
 	evaluators []*row
 	// outputs is what its evaluators offer, once they are compiled.
 	outputs *output
 
 	states []*state
 	index  stateIndex
+	ends   *outcomes
 }
 
 func declarationKeys(file bool) []string {
@@ -67,6 +70,8 @@ func (b *builder) readTree(d definition, user *tree, parent *state, region *engi
 	t.root = b.newState(t, parent, t.Name, d.node, d.node.Pos)
 	t.Root, t.home = t.root.State, t.root
 	if !b.readDeclarations(t, d) {
+		t.node, t.namesMissing = badNode(d.node.Pos), true
+		t.root.node = t.node
 		return t
 	}
 	b.readBodyAndRows(t.root)
@@ -82,7 +87,7 @@ func (b *builder) readTree(d definition, user *tree, parent *state, region *engi
 func (b *builder) newTree(d definition, user *tree) *tree {
 	t := &tree{
 		Tree: &engine.Tree{Name: d.name}, node: d.node, source: d.source, outer: d.outer,
-		variables: map[string]*variable{}, entity: user != nil && user.entity,
+		variables: map[string]*variable{}, rowNames: map[string]bool{}, entity: user != nil && user.entity,
 	}
 	if name := d.node.Get("name"); given(name) {
 		t.Name, _ = name.Scalar(b.problems, "`name`")
@@ -90,7 +95,9 @@ func (b *builder) newTree(d definition, user *tree) *tree {
 	if b.top == nil {
 		b.top = t
 	}
-	b.trees = append(b.trees, t)
+	if b.trees = append(b.trees, t); len(b.trees) > maxStates { // an include has no state to count
+		b.tooLarge(d.node.Pos, "the tree includes more than 65,535 others")
+	}
 	return t
 }
 
@@ -114,6 +121,7 @@ func (b *builder) readDeclarations(t *tree, d definition) bool {
 	if description := n.Get("description"); given(description) {
 		description.Scalar(b.problems, "`description`")
 	}
+	t.namesMissing = d.outer != nil && d.outer.namesMissing
 	b.readSchema(t)
 	b.readNodes(t)
 	b.readVariables(t, "params")
@@ -154,26 +162,4 @@ func (b *builder) compileEvaluators(t *tree) scope {
 	}
 	t.outputs = sc.outputs
 	return sc
-}
-
-func (b *builder) unusedSubtrees(t *tree) []syntax.Pair {
-	return slices.DeleteFunc(slices.Clone(pairsOf(t.node.Get("subtrees"))), func(pair syntax.Pair) bool { return b.used[pair.Key] })
-}
-
-func (b *builder) hasUnusedSubtrees() bool {
-	return slices.ContainsFunc(b.trees, func(t *tree) bool { return len(b.unusedSubtrees(t)) > 0 })
-}
-
-func (b *builder) usedCopy() map[*syntax.Node]bool { return maps.Clone(b.used) }
-
-// attachUnusedSubtrees links them below their tree's root, only to have them checked.
-func (b *builder) attachUnusedSubtrees() {
-	for i := 0; i < len(b.trees); i++ { // attaching one adds trees
-		t := b.trees[i]
-		for _, pair := range b.unusedSubtrees(t) {
-			if d, ok := b.findTree(t, pair.Key); ok {
-				t.home.spares = append(t.home.spares, b.readTree(d, t, t.home, t.home.Tree.Region))
-			}
-		}
-	}
 }

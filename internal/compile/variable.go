@@ -1,9 +1,13 @@
 package compile
 
 import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
 )
 
 // variable is a var or a param of one copy of a tree.
@@ -23,6 +27,8 @@ type variable struct {
 func (b *builder) readVariables(t *tree, key string) {
 	n := t.node.Get(key)
 	if !n.Mapping(b.problems, "`"+key+"`") {
+		_, misspelt := diag.Nearest(key, keysOf(t.node))
+		t.namesMissing = t.namesMissing || n != nil || misspelt
 		return
 	}
 	isParam := key == "params"
@@ -40,6 +46,9 @@ func (b *builder) readVariables(t *tree, key string) {
 			key:      pair.Key,
 			secret:   pair.Value.Get("authority").Choice(b.problems, "`authority`", "server", "any") == 0,
 		}
+		if v.Type.Kind == value.KindEnum && !slices.ContainsFunc(t.enums, v.Type.Same) {
+			t.enums = append(t.enums, v.Type)
+		}
 		b.checkStorage(t, name, v.Type, pair.Value.Pos)
 		t.variables[name], t.ordered, t.Variables = v, append(t.ordered, v), append(t.Variables, v.Variable)
 	}
@@ -51,11 +60,11 @@ func (b *builder) checkNewName(t *tree, n *syntax.Node) bool {
 	case !expr.IsName(name):
 		b.problems.Error(n.Pos, "bad-name", "%q cannot be named in an expression", name).Hint("use letters, digits and underscores")
 	case expr.IsReserved(name):
-		b.problems.Error(n.Pos, "bad-name", "%q is a reserved word", name)
+		b.problems.Error(n.Pos, "bad-name", "%q is a reserved word", name).Hint("choose another name")
 	case t.variables[name] != nil:
-		b.problems.Error(n.Pos, "duplicate-name", "%q is declared already, on line %d", name, t.variables[name].key.Pos.Line)
+		b.problems.Error(n.Pos, "duplicate-name", "%q is declared already, on line %d", name, t.variables[name].key.Pos.Line).Hint("rename one")
 	case t.schema.Datum(name) != nil:
-		b.problems.Error(n.Pos, "duplicate-name", "%q is a name of the schema %s", name, t.schema.Name)
+		b.problems.Error(n.Pos, "duplicate-name", "%q is a name of the schema %s", name, t.schema.Name).Hint("choose another name")
 	default:
 		return true
 	}
@@ -77,8 +86,6 @@ func (v *variable) place() *expr.Expr {
 
 func (v *variable) initial() *expr.Expr {
 	e := expr.Constant(v.Type, v.Default)
-	if v.secret {
-		e.Secret = true
-	}
+	e.Secret = v.secret
 	return e
 }

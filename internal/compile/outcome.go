@@ -1,0 +1,147 @@
+package compile
+
+import "github.com/statetree-go/statetree/internal/engine"
+
+// odds is what the text of a tree says about a result.
+type odds uint8
+
+const (
+	never   odds = iota
+	unknown      // it is up to the game, or takes something unusual such as a full queue
+	likely
+)
+
+// outcomes is how a row, a state or a tree can finish.
+type outcomes struct{ success, failure odds }
+
+func (o outcomes) or(other outcomes) outcomes {
+	return outcomes{max(o.success, other.success), max(o.failure, other.failure)}
+}
+
+func (o outcomes) inverted() outcomes { return outcomes{o.failure, o.success} }
+
+// of gives the odds of a result, or of either for Unset.
+func (o outcomes) of(result engine.Status) odds {
+	only := o.only(result)
+	return max(only.success, only.failure)
+}
+
+// only keeps one result, or both for Unset.
+func (o outcomes) only(result engine.Status) outcomes {
+	switch result {
+	case engine.Succeeded:
+		return outcomes{success: o.success}
+	case engine.Failed:
+		return outcomes{failure: o.failure}
+	default:
+		return o
+	}
+}
+
+func (r *row) outcomes() outcomes {
+	switch r.name {
+	case "idle":
+		return outcomes{}
+	case "fail":
+		return outcomes{failure: likely}
+	case "succeed", "wait", "wait_until", "wait_for", "set", "log", "broadcast", "listen", "move":
+		return outcomes{success: likely}
+	case "check":
+		return outcomes{likely, likely}
+	case "run":
+		return r.link.tree.outcomes()
+	case "sequence", "reactive_sequence", "memory_sequence", "include":
+		return allOf(r.children, (*row).outcomes)
+	case "selector", "reactive_selector", "random_selector":
+		return allOf(r.children, func(r *row) outcomes { return r.outcomes().inverted() }).inverted()
+	case "invert":
+		return r.children[0].outcomes().inverted()
+	}
+	if r.Instant {
+		return outcomes{likely, unknown}
+	}
+	return outcomes{unknown, unknown}
+}
+
+// allOf is the outcomes of rows that must all succeed.
+func allOf(rows []*row, of func(*row) outcomes) outcomes {
+	all := outcomes{success: likely}
+	for _, r := range rows {
+		one := of(r)
+		all = outcomes{min(all.success, one.success), max(all.failure, one.failure)}
+	}
+	return all
+}
+
+func groupOutcomes(rows []*row, needed int) (group outcomes) {
+	var able [likely + 1]int // how many counted rows have at least these odds of success
+	for _, r := range rows {
+		if r.Background {
+			continue
+		}
+		one := r.outcomes()
+		group.failure = max(group.failure, one.failure)
+		for level := unknown; level <= one.success && !r.Hold; level++ {
+			if able[level]++; able[level] == needed {
+				group.success = max(group.success, level)
+			}
+		}
+	}
+	return group
+}
+
+// bodyOutcomes is how one pass of the state's body can end.
+func (s *state) bodyOutcomes() (body outcomes) {
+	if s.node.Get("behavior") != nil && len(s.body) > 0 {
+		return s.body[0].children[0].outcomes()
+	}
+	for _, l := range s.links {
+		body = body.or(l.tree.outcomes())
+	}
+	if s.Slot != 0 {
+		body = body.or(outcomes{unknown, unknown})
+	}
+	return body.or(groupOutcomes(s.body, s.Body.Needed))
+}
+
+func (s *state) outcomes() outcomes {
+	entry := groupOutcomes(s.enter, s.Enter.Needed).only(engine.Failed)
+	if s.Repeat {
+		return entry
+	}
+	return entry.or(s.bodyOutcomes())
+}
+
+// outcomes is remembered, since a chain of links would ask for it at every level.
+func (t *tree) outcomes() outcomes {
+	if t.ends == nil {
+		t.ends = new(t.findOutcomes())
+	}
+	return *t.ends
+}
+
+func (t *tree) findOutcomes() (ends outcomes) {
+	if t.node.Get("behavior") != nil {
+		return t.root.bodyOutcomes()
+	}
+	if t.root.If != nil || !t.root.alwaysFindsChild() {
+		ends.failure = unknown
+	}
+	for _, s := range t.states {
+		if s.usesGame { // its nodes may request succeed or fail
+			ends = ends.or(outcomes{unknown, unknown})
+		}
+		for _, r := range s.rules {
+			switch r.Target {
+			case engine.ToSucceed:
+				ends.success = likely
+			case engine.ToFail:
+				ends.failure = likely
+			case engine.ToFinish:
+				ends = ends.or(s.outcomes().or(outcomes{unknown, unknown}).only(r.Result))
+			default:
+			}
+		}
+	}
+	return ends
+}

@@ -1,0 +1,116 @@
+package compile_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// wideTree has n siblings, each with a var, a task and rows.
+func wideTree(n int) string {
+	var vars, states strings.Builder
+	for i := range n {
+		fmt.Fprintf(&vars, "  v%d: 0\n", i)
+		fmt.Fprintf(&states, "  S%[1]d: {if: v%[1]d > 0, tasks: [wait: 1s], when_done: S%[2]d, transitions: [{event: go, push: S%[2]d, fallback: siblings}]}\n", i, (i+1)%n)
+	}
+	return "vars:\n" + vars.String() + "states:\n" + states.String()
+}
+
+// deepTree is a chain of links, with n states on one path.
+func deepTree(n int) string {
+	var text strings.Builder
+	text.WriteString("vars: {x: 0}\nstates: {S: {link: t0}}\nsubtrees:\n")
+	for i := range n / 2 {
+		fmt.Fprintf(&text, "  t%d: {any: [{if: x > %[1]d, to: succeed}], states: {S: {link: t%d, when_done: finish}}}\n", i, i+1)
+	}
+	fmt.Fprintf(&text, "  t%d: {}\n", n/2)
+	return text.String()
+}
+
+func shapes() map[string]func(int) string {
+	return map[string]func(int) string{"wide": wideTree, "deep": deepTree}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, shape := range []string{"wide", "deep"} {
+		for _, n := range []int{1000, 10000} {
+			text := shapes()[shape](n)
+			b.Run(fmt.Sprint(shape, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					if unit, problems := compileText(b, text); unit == nil {
+						b.Fatal(problems)
+					}
+				}
+			})
+		}
+	}
+}
+
+// Memory stands in for time, which a test cannot rely on.
+func TestCompilingTakesMemoryInStepWithSize(t *testing.T) {
+	allocated := func(text string) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if unit, problems := compileText(t, text); unit == nil {
+			t.Fatal(problems)
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for name, shape := range shapes() {
+		if small, large := allocated(shape(1000)), allocated(shape(10000)); large > 15*small {
+			t.Errorf("%s: 1,000 states take %d bytes, and 10,000 take %d", name, small, large)
+		}
+	}
+}
+
+func lines(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format+"\n", i, i+1)
+	}
+	return text.String()
+}
+
+func siblings(n int) string { return "states:\n" + lines(n, "  S%[2]d:") }
+
+func oversized() map[string]string {
+	return map[string]string{
+		"bytes":   "# " + strings.Repeat("x", 16<<20),
+		"nesting": strings.Repeat("{states: {A: ", 129) + strings.Repeat("}}", 129),
+		"states":  siblings(65535),
+		"links": "states: {A: {link: t0}}\nsubtrees:\n" +
+			lines(40, "  t%d: {states: {A: {link: t%d}, B: {link: t%[2]d}}}") + "  t40: {}",
+		"runs": "tasks: [run: t0]\nsubtrees:\n" + lines(40, "  t%d: {tasks: [run: t%d, run: t%[2]d]}") + "  t40: {}",
+		"includes": "behavior: {include: t0}\nsubtrees:\n" +
+			lines(40, "  t%d: {behavior: {sequence: [include: t%d, include: t%[2]d]}}") + "  t40: {behavior: idle}",
+		"aliases": "layout:\n  - &a0 {}\n" + lines(17, "  - &a%[2]d {states: {A: *a%[1]d, B: *a%[1]d}}") + "states: {Top: *a17}",
+		"rows": "states: {A: {link: t0}}\nsubtrees:\n" + lines(14, "  t%d: {states: {A: {link: t%d}, B: {link: t%[2]d}}}") +
+			"  t14: {tasks: [" + strings.Repeat("idle, ", 2000) + "]}",
+		"expression": "if: " + strings.Repeat("(", 300) + "true" + strings.Repeat(")", 300),
+	}
+}
+
+func TestOversizedTreesAreRefusedOnce(t *testing.T) {
+	for name, text := range oversized() {
+		t.Run(name, func(t *testing.T) {
+			if _, problems := compileText(t, text); len(problems) != 1 || problems[0].Code != "too-large" {
+				t.Errorf("got %.500v", fmt.Sprint(problems))
+			}
+		})
+	}
+}
+
+func TestTheLargestTreeCompiles(t *testing.T) {
+	if unit, problems := compileText(t, siblings(65534)); unit == nil { // the root is a state too
+		t.Fatal(problems[0])
+	}
+}
+
+func TestUnusedSubtreesDoNotCountTowardsTheLimit(t *testing.T) {
+	text := "subtrees:\n" + lines(20, "  t%d: {states: {A: {link: t%d}, B: {link: t%[2]d}}}") + "  t20: {}"
+	if unit, problems := compileText(t, text); unit == nil {
+		t.Fatal(problems[0])
+	}
+}

@@ -1,0 +1,149 @@
+package compile
+
+// Nodes that are only declared, and what runs in their place.
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/syntax"
+)
+
+func (b *builder) readNodes(t *tree) {
+	n := t.node.Get("nodes")
+	if !n.Mapping(b.problems, "`nodes`") {
+		return
+	}
+	t.nodes = map[string]*syntax.Node{}
+	for _, pair := range n.Pairs {
+		if b.declared[pair.Key] == nil {
+			b.declared[pair.Key] = b.registry.DeclareNode(pair, b.problems)
+			b.checkAgainstReal(b.declared[pair.Key], pair.Key)
+		}
+		t.nodes[pair.Key.Text] = pair.Key
+	}
+}
+
+// checkAgainstReal reports a declaration that would let tools accept what the game refuses.
+func (b *builder) checkAgainstReal(declared *catalog.Node, key *syntax.Node) {
+	actual := b.registry.Node(declared.Name)
+	if actual == nil {
+		return
+	}
+	if actual.Kind != declared.Kind {
+		b.problems.Error(key.Pos, "type-mismatch", "%s is declared as a %s, and the game's is a %s", key.Text, declared.Kind, actual.Kind).
+			Hint("correct its `kind`")
+	}
+	for _, field := range declared.Fields {
+		if other := actual.Field(field.Name); other == nil || field.Type.Kind != other.Type.Kind && field.Meaning == catalog.PlainValue {
+			b.problems.Error(key.Pos, "type-mismatch", "the game's %s has no field %s that is %s", key.Text, field.Name, field.Type.Phrase()).
+				Hint("make the declaration match the Go type")
+		}
+	}
+}
+
+func (b *builder) stubOf(spec *catalog.Node) *syntax.Node {
+	b.usedStubs[spec.Name] = true
+	return b.options.Stubs.Get(spec.Name)
+}
+
+func (b *builder) checkStubs() {
+	if !b.options.Stubs.Mapping(b.problems, "`stubs`") {
+		return
+	}
+	for _, pair := range b.options.Stubs.Pairs {
+		if !b.usedStubs[pair.Key.Text] && !b.problems.Failed() {
+			b.problems.Error(pair.Key.Pos, "unknown-node", "the tree uses no declared node %q to stub", pair.Key.Text).
+				Hint("only a node that is under `nodes`, and that the game has not registered, has a stand-in")
+		}
+	}
+}
+
+// standIn gives a declared node hooks. Without a stub a task succeeds on its
+// first tick, and a composite or a decorator runs its children as a sequence.
+func (b *builder) standIn(r *row, sc scope) {
+	stub := b.stubOf(r.spec)
+	result := stub
+	if stub != nil && stub.Kind != syntax.Scalar {
+		stub.Mapping(b.problems, "a stub", "result", "ticks", "outputs")
+		result = stub.Get("result")
+	}
+	never := result != nil && result.Text == "running"
+	if never {
+		result = nil
+	}
+	plot := b.readScript(sc, stub.Get("ticks"), result)
+	if first := int64(1); plot.ticks == nil && !never && r.usage != asEvaluator {
+		if r.Instant {
+			first = 0
+		}
+		plot.ticks = func(agent) int64 { return first }
+	}
+	write := b.stubOutputs(r, stub.Get("outputs"), sc)
+	step := func(node unsafe.Pointer, a agent, by int64) engine.Status {
+		for _, w := range write {
+			w(a, node)
+		}
+		count := (*int64)(node) // the first word of a declared node's data
+		*count += by
+		return plot.after(a, *count)
+	}
+	r.Enter = func(node unsafe.Pointer, a agent) engine.Status { return step(node, a, 0) }
+	r.Tick = func(node unsafe.Pointer, a agent) engine.Status { return step(node, a, 1) }
+	if r.Flow == engine.FlowCustom {
+		r.Enter, r.Tick, r.Compose = nil, nil, inTurn
+	}
+}
+
+func inTurn(node unsafe.Pointer, _ agent, children engine.Children) engine.Status {
+	for place := (*int64)(node); *place < int64(children.Len()); *place++ {
+		if result := children.Run(int(*place)); result != engine.Succeeded {
+			return result
+		}
+	}
+	return engine.Succeeded
+}
+
+func (b *builder) stubOutputs(r *row, n *syntax.Node, sc scope) (write []func(agent, unsafe.Pointer)) {
+	var names []string
+	for _, field := range r.spec.Fields {
+		if field.Role == catalog.Output {
+			names = append(names, field.Name)
+		}
+	}
+	if !n.Mapping(b.problems, "`outputs`") {
+		return nil
+	}
+	for _, pair := range n.Pairs {
+		if !slices.Contains(names, pair.Key.Text) {
+			b.problems.Error(pair.Key.Pos, "unknown-key", "%s has no output %q", r.name, pair.Key.Text).Suggest(pair.Key.Text, names)
+			continue
+		}
+		field := r.spec.Field(pair.Key.Text)
+		if e := sc.compiler().Value(pair.Value, field.Type); e.Valid() {
+			write = append(write, fieldWriter(e, field, r.Site))
+		}
+	}
+	return write
+}
+
+// standInCall is a declared function or method: it gives what its stub says, else zero.
+func (b *builder) standInCall(spec *catalog.Node, sc scope) catalog.Call {
+	stub := b.stubOf(spec)
+	if stub.Get("result") != nil {
+		stub.Mapping(b.problems, "a stub", "result")
+		stub = stub.Get("result")
+	}
+	store := func(agent, unsafe.Pointer) {}
+	if stub != nil && spec.Result != nil {
+		if e := sc.compiler().Value(stub, spec.Result); e.Valid() {
+			store = e.Storer(spec.Result, engine.Site{Name: spec.Name})
+		}
+	}
+	return func(_, _, result unsafe.Pointer, a agent) engine.Status {
+		store(a, result)
+		return engine.Succeeded
+	}
+}

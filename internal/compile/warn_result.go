@@ -1,0 +1,91 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// warnResults matches the results of s and the states below it with the rows
+// that wait for them. Handled is what the states above wait for. It returns the
+// results that a search can bring up to the parent.
+func (b *builder) warnResults(s *state, handled outcomes) (held outcomes) {
+	for _, r := range s.OnResult {
+		if r.Trigger == engine.OnResult {
+			handled = handled.or(outcomes{likely, likely}.only(r.Result))
+		}
+	}
+	own, pass := s.outcomes(), s.bodyOutcomes()
+	if !b.warnInstantParent(s) {
+		b.warnUnhandled(s, own, handled)
+	}
+	held = own
+	for _, child := range s.children {
+		held = held.or(b.warnResults(child, handled))
+	}
+	for _, r := range s.rules {
+		if r.Trigger == engine.OnResult && held.of(r.Result) == never || r.Trigger == engine.OnIteration && pass.of(r.Result) == never {
+			b.warnNeverFires(r)
+		}
+	}
+	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
+		if s.emits(result) != 0 && own.or(pass).of(result) == never {
+			b.noEffect(s.node.Get("emit").Key(resultName(result)), s.Name+" never has this result", "remove it")
+		}
+	}
+	return held
+}
+
+func resultName(result engine.Status) string {
+	switch result {
+	case engine.Succeeded:
+		return "success"
+	case engine.Failed:
+		return "failure"
+	default:
+		return "a result"
+	}
+}
+
+func (b *builder) warnNeverFires(r *rule) {
+	s := r.state
+	problem := b.problems.Warn(r.pos, "never-fires", "this row waits for %s, which %s never has", resultName(r.Result), s.Name)
+	if s.Repeat && r.Trigger == engine.OnResult {
+		problem.Hint("a state that repeats is never done; write a row with `on: iteration`")
+	} else {
+		problem.Hint("give the state a task that can finish that way, or remove the row")
+	}
+}
+
+func (b *builder) warnInstantParent(s *state) bool {
+	instant := 0
+	for _, r := range s.body {
+		if r.Instant && !r.Background && !r.Hold {
+			instant++
+		}
+	}
+	if len(s.children) == 0 || s.Repeat || instant == 0 || instant < s.Body.Needed {
+		return false
+	}
+	problem := b.problems.Warn(s.node.Key("tasks").Pos, "instant-parent", "the tasks of %s finish at once, and so does %[1]s, whatever its children do", s.Name)
+	if problem.Hint("move them to `enter`, or mark them `hold: true`"); s.IsRoot() {
+		problem.Hint("mark them `hold: true`")
+	}
+	return true
+}
+
+// warnUnhandled passes over a state with transitions of its own: to do something
+// and then wait for one of them is how flat state machines are written.
+func (b *builder) warnUnhandled(s *state, own, handled outcomes) {
+	if len(s.Transitions) > 0 || s.Disabled {
+		return
+	}
+	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
+		endsPass := slices.ContainsFunc(s.OnResult, func(r *engine.Rule) bool { return r.Result == engine.Unset || r.Result == result })
+		if own.of(result) == likely && handled.of(result) == never && !endsPass && s.emits(result) == 0 {
+			b.problems.Warn(s.pos, "unhandled-result", "%s can finish with %s, and nothing handles that", s.Name, resultName(result)).
+				Hint("add `when_done` here or above; `when_done: stay` says that it is meant to wait")
+			return
+		}
+	}
+}
