@@ -27,7 +27,7 @@ var errTooManySignals = errors.New("a world knows at most 64 signals")
 type signals struct {
 	names   []Signal // by bit
 	delayed delayedSignals
-	sent    uint64
+	newest  delayedSignal
 }
 
 func (s *signals) bitFor(signal Signal) (int, error) {
@@ -61,10 +61,9 @@ func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statet
 			p.signal(slot, bit)
 			return
 		}
-		s.sent++
 		due := w.now + min(delay, 1<<63-1-w.now)
-		s.delayed = append(s.delayed, delayedSignal{due, s.sent, statetree.Entity(p.pool.Entity(slot)), bit})
-		heap.Fix(&s.delayed, len(s.delayed)-1)
+		s.newest = delayedSignal{due, s.newest.order + 1, statetree.Entity(p.pool.Entity(slot)), bit}
+		heap.Push(&s.delayed, &s.newest)
 	})
 }
 
@@ -84,11 +83,8 @@ func (p *Population) signal(slot, bit int) {
 func (w *World) deliverDue() {
 	delayed := &w.signals.delayed
 	for len(*delayed) > 0 && (*delayed)[0].due <= w.now {
-		next, last := (*delayed)[0], len(*delayed)-1
-		(*delayed)[0], *delayed = (*delayed)[last], (*delayed)[:last]
-		if last > 0 {
-			heap.Fix(delayed, 0)
-		}
+		next := (*delayed)[0]
+		heap.Pop(delayed)
 		if p := w.find(next.agent); p != nil {
 			p.signal(Index(next.agent), next.bit)
 		}
@@ -113,13 +109,19 @@ type delayedSignal struct {
 	bit   int
 }
 
-// delayedSignals is a heap. It is kept with Fix alone, since Push and Pop would box each entry.
+// delayedSignals is a heap. Entries go in by pointer and are read before they are
+// popped, since passing them as values would allocate.
 type delayedSignals []delayedSignal
 
 func (d *delayedSignals) Len() int      { return len(*d) }
 func (d *delayedSignals) Swap(i, j int) { (*d)[i], (*d)[j] = (*d)[j], (*d)[i] }
-func (d *delayedSignals) Push(any)      { panic("unused") }
-func (d *delayedSignals) Pop() any      { panic("unused") }
+
+func (d *delayedSignals) Push(entry any) { *d = append(*d, *entry.(*delayedSignal)) } //nolint:forcetypeassert // only SignalAfter pushes
+
+func (d *delayedSignals) Pop() any {
+	*d = (*d)[:len(*d)-1]
+	return nil
+}
 
 func (d *delayedSignals) Less(i, j int) bool {
 	a, b := &(*d)[i], &(*d)[j]

@@ -164,12 +164,12 @@ func (a *Agent) runInTurn(t *Task, goOn Status, fresh bool, rival *Task) Status 
 	}
 	i := int(*place)
 	if t.Reactive && i > 0 {
-		later := t.Children[i]
-		if !t.PreemptAfter {
-			rival = later
+		later, yielding := t.Children[i], t.Children[i]
+		if t.PreemptAfter {
+			yielding = rival
 		}
 		for earlier, child := range t.Children[:i] {
-			if result := a.runNode(child, rival); result != goOn {
+			if result := a.runNode(child, yielding); result != goOn {
 				a.exitTask(later)
 				*place = int32(earlier)
 				return result
