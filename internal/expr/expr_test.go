@@ -220,19 +220,50 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+// check holds what must be true of any text at all.
+func (w world) check(t *testing.T, source string) {
+	t.Helper()
+	e, problems := w.compile(source)
+	if e.Valid() != (len(problems) == 0) {
+		t.Fatalf("%s: valid is %v, with the problems %v", source, e.Valid(), problems)
+	}
+	if e.Valid() {
+		_, err := w.evaluate(e)
+		if _, crashed := errors.AsType[runtime.Error](err); crashed {
+			t.Fatalf("%s: %v", source, err)
+		}
+	}
+}
+
+func TestEveryOperationOnEveryPairOfTypes(t *testing.T) {
+	w := newWorld(t)
+	operands := strings.Fields(`i 0 f 1.5 yes_ true d 1s v vec(1,2) s 'calm' t a.b who none mood calm
+		ints [1,2] [f] [] words grid [[1,2]] [v] [mood] tags (1/0) (1%0>0) [1/0] ghost`)
+	forms := []string{
+		"X[Y]", "(X).x + -Y", "[X, Y]", "not X or Y", "if(yes_, X, Y)", "if(X, Y, Y)", "pick(mood, alert = X, calm = Y)",
+		"pick(X, calm = Y)", "clamp(X, Y, Y)", "X in [Y, X]", "if(false, X, Y) == X", "[X][0] == Y",
+	}
+	for operator := range strings.FieldsSeq("+ - * / % < == != in and") {
+		forms = append(forms, "X "+operator+" Y")
+	}
+	for function := range strings.FieldsSeq("min vec distance matches curve") {
+		forms = append(forms, function+"(X, Y)")
+	}
+	for function := range strings.FieldsSeq("abs floor len seconds length chance") {
+		forms = append(forms, function+"(X) == Y")
+	}
+	for _, x := range operands {
+		for _, y := range operands {
+			replacer := strings.NewReplacer("X", x, "Y", y)
+			for _, form := range forms {
+				w.check(t, replacer.Replace(form))
+			}
+		}
+	}
+}
+
 func FuzzExpression(f *testing.F) {
 	eachExample(func(source, _, _ string) { f.Add(source) })
 	w := newWorld(f)
-	f.Fuzz(func(t *testing.T, source string) {
-		e, problems := w.compile(source)
-		if e.Valid() != (len(problems) == 0) {
-			t.Fatalf("valid is %v, with the problems %v", e.Valid(), problems)
-		}
-		if e.Valid() {
-			_, err := w.evaluate(e)
-			if _, crashed := errors.AsType[runtime.Error](err); crashed {
-				t.Fatal(err)
-			}
-		}
-	})
+	f.Fuzz(w.check)
 }
