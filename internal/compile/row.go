@@ -217,7 +217,7 @@ func (b *builder) compileRow(r *row, sc scope) scope {
 				b.problems.Error(r.as.Pos, "duplicate-name", "a row is called %q already, on line %d", r.as.Text, o.row.as.Pos.Line).Hint("rename one")
 			}
 		}
-		sc.outputs, r.tree.rowNames[r.as.Text] = &output{r, sc.outputs}, true
+		sc.outputs, r.tree.rowNames[r.as.Text] = &output{row: r, earlier: sc.outputs}, true
 	}
 	if r.Flow == engine.FlowInclude {
 		return sc // its nodes have their own file's names

@@ -35,6 +35,19 @@ type scope struct {
 type output struct {
 	row     *row
 	earlier *output
+	found   *row // by the last search from here, so that the next one need not go as far
+}
+
+func (o *output) find(name string) *row {
+	for at := o; at != nil; at = at.earlier {
+		for _, r := range [...]*row{at.row, at.found} {
+			if r != nil && r.as.Text == name {
+				o.found = r
+				return r
+			}
+		}
+	}
+	return nil
 }
 
 func (sc scope) selecting() scope {
@@ -57,9 +70,9 @@ func (sc scope) Lookup(name string) *expr.Expr {
 		if t != sc.tree {
 			outputs = t.outputs
 		}
-		for o := outputs; o != nil && t.rowNames[name]; o = o.earlier {
-			if o.row.as.Text == name {
-				return sc.rowValue(o.row, unstarted)
+		if t.rowNames[name] {
+			if r := outputs.find(name); r != nil {
+				return sc.rowValue(r, unstarted)
 			}
 		}
 		if v := t.variables[name]; v != nil {

@@ -81,8 +81,8 @@ func (b *builder) warnUnhandled(s *state, own, handled outcomes) {
 		return
 	}
 	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
-		endsPass := slices.ContainsFunc(s.OnResult, func(r *engine.Rule) bool { return r.Result == engine.Unset || r.Result == result })
-		if own.of(result) == likely && handled.of(result) == never && !endsPass && s.emits(result) == 0 {
+		ownRow := slices.ContainsFunc(s.OnResult, func(r *engine.Rule) bool { return r.Result == engine.Unset || r.Result == result })
+		if own.of(result) == likely && handled.of(result) == never && !ownRow && s.emits(result) == 0 {
 			b.problems.Warn(s.pos, "unhandled-result", "%s can finish with %s, and nothing handles that", s.Name, resultName(result)).
 				Hint("add `when_done` here or above; `when_done: stay` says that it is meant to wait")
 			return
