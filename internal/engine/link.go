@@ -71,6 +71,7 @@ func (t *Task) SetRunHooks() {
 	t.Flow = FlowRun
 	region := t.Tree.Region
 	t.Enter = func(_ unsafe.Pointer, a *Agent) Status {
+		*Cell[head](a, region.Head) = head{} // a sibling state may have left anything here
 		f := a.open(region)
 		f.start()
 		return f.head.status
