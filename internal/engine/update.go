@@ -88,7 +88,7 @@ func (a *Agent) Stop() {
 	a.stopAsked = true
 	a.disturb()
 	if !a.busy {
-		a.busy = true
+		a.busy, a.delta = true, 0 // no time passes for the ticks of the exit groups
 		a.concludeWith(Running, nil)
 	}
 }
