@@ -25,6 +25,8 @@ func (m *methods[T]) lookUp(name string) (reflect.Method, bool) {
 		return t.MethodByName("Enter")
 	case "Tick":
 		return t.MethodByName("Tick")
+	case "TickBatch":
+		return t.MethodByName("TickBatch")
 	case "Exit":
 		return t.MethodByName("Exit")
 	case "Completed":
@@ -95,6 +97,8 @@ func (m *methods[T]) notice(name string) engine.Notice {
 func (m *methods[T]) lifecycle(hooks *engine.Task) {
 	hooks.Enter, hooks.Exit = m.hook("Enter"), m.notice("Exit")
 	hooks.Suspend, hooks.Resume = m.notice("Suspend"), m.notice("Resume")
+	hooks.Decide = m.notice("Decide")
+	m.checkReceive()
 	if completed := optional[func(*T, *Context, Completion)](m, "Completed"); completed != nil {
 		hooks.Completed = func(node unsafe.Pointer, a *engine.Agent, result engine.Status, finished *engine.State) {
 			completed((*T)(node), (*Context)(a), Completion{Status(result), State{finished}})

@@ -34,6 +34,13 @@ func (w *Walk) Tick(c *statetree.Context) statetree.Status {
 	return statetree.Running
 }
 
+// TickBatch is Tick for a crowd.
+func (*Walk) TickBatch(batch statetree.Batch[Walk]) {
+	for w, agent := range batch.All() {
+		w.Body.Of(agent).X += float32(w.Speed * stride)
+	}
+}
+
 // Strike counts a hit in each frame.
 type Strike struct{ Rest }
 
@@ -41,6 +48,13 @@ type Strike struct{ Rest }
 func (s *Strike) Tick(c *statetree.Context) statetree.Status {
 	s.Body.Get(c).Hits++
 	return statetree.Running
+}
+
+// TickBatch is Tick for a crowd.
+func (*Strike) TickBatch(batch statetree.Batch[Strike]) {
+	for s, agent := range batch.All() {
+		s.Body.Of(agent).Hits++
+	}
 }
 
 func loadTree(name string) (*statetree.Tree, error) {

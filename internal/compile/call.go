@@ -65,7 +65,7 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 			result, _ := invoke(a, nil)
 			a.Calling(outer)
 			return result
-		}).Volatile(operands...)
+		}).Calling(operands...)
 	}
 	return function
 }

@@ -125,7 +125,7 @@ func (b *builder) gatherRequests(top *state) {
 // placeLane places the bytes, or else the wider values, of s and of the states
 // below it. It returns the end of what they take.
 func placeLane(s *state, at uint64, bytes bool) uint64 {
-	own := slices.DeleteFunc(slices.Clone(s.memory), func(r *request) bool { return (r.align == 1) != bytes })
+	own := slices.DeleteFunc(slices.Clone(s.memory), func(r *request) bool { return (r.size == 1) != bytes })
 	slices.SortStableFunc(own, func(a, b *request) int {
 		if a.cleared != b.cleared {
 			if a.cleared {

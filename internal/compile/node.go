@@ -197,6 +197,7 @@ func (r *row) bindWith(bind func(agent, unsafe.Pointer)) {
 	if r.spec.BindOnce {
 		return
 	}
+	r.TickBatch = nil // a batch has no moment at which to refresh each agent's fields
 	if tick := r.Tick; tick != nil {
 		r.Tick = func(node unsafe.Pointer, a agent) engine.Status {
 			bind(a, node)

@@ -23,14 +23,13 @@ type Agent struct {
 	host *Host
 	run  *runner // borrowed on first use in an update
 
-	task    uint32 // the ID of the node being called
-	updates uint32
-	// transitions counts on, and wraps, until a crowd collects it.
-	transitions uint16
-	jump        uint16 // the ID of the jump under way
-	busy        bool
-	visiting    bool // it is a cursor, which only its crowd updates
-	stirred     bool // the update was more than its plan
+	task     uint32 // the ID of the node being called
+	updates  uint32
+	jump     uint16 // the ID of the jump under way
+	busy     bool
+	visiting bool // it is a cursor, which only its crowd updates
+	resuming bool // a cycle is walking down to a leaf that a chain has ticked
+	stirred  bool // the general code has had a part in the update
 	// stopAsked and faulting are true only within an update.
 	stopAsked, faulting bool
 }
@@ -131,6 +130,12 @@ func (a *Agent) IsClient() bool { return a.host.Client }
 func (a *Agent) Touch() {
 	if cursor := a.host.cursor; cursor != nil {
 		cursor.touched = true
+	}
+}
+
+func (a *Agent) countTransition() {
+	if cursor := a.host.cursor; cursor != nil {
+		cursor.Transitions++
 	}
 }
 

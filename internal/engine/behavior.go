@@ -5,7 +5,6 @@ package engine
 
 import (
 	"time"
-	"unsafe"
 )
 
 // Flow is how a task runs others.
@@ -36,13 +35,6 @@ const (
 	FlowCustom // a composite or a decorator of the game's
 )
 
-// SetBehaviorHooks makes t the row that runs one cycle of its child in each tick.
-func (t *Task) SetBehaviorHooks() {
-	t.Flow = FlowBehavior
-	top := t.Children[0]
-	t.Tick = func(_ unsafe.Pointer, a *Agent) Status { return a.runNode(top, nil) }
-}
-
 // runNode gives a node its part in a cycle. The rival is the later child of a
 // reactive node above, to be canceled before anything lasting is entered.
 func (a *Agent) runNode(t *Task, rival *Task) Status {
@@ -68,6 +60,7 @@ func (a *Agent) runNode(t *Task, rival *Task) Status {
 
 func (a *Agent) runHooked(t *Task, rival *Task) Status {
 	result := Running
+	a.resuming = false
 	if !a.mark(t).running() {
 		if rival != nil && !t.Instant && t.Flow == FlowLeaf {
 			a.exitTask(rival)
@@ -141,7 +134,7 @@ func (a *Agent) runFlow(t *Task, fresh bool, rival *Task) Status {
 	case FlowInclude:
 		return a.runIncluded(t, fresh, rival)
 	case FlowWhile:
-		if !t.Cond.Test(a) {
+		if !a.resuming && !t.Cond.Test(a) {
 			return Failed
 		}
 	default:
@@ -163,7 +156,7 @@ func (a *Agent) runInTurn(t *Task, goOn Status, fresh bool, rival *Task) Status 
 		*place = 0
 	}
 	i := int(*place)
-	if t.Reactive && i > 0 {
+	if t.Reactive && i > 0 && !a.resuming {
 		later, yielding := t.Children[i], t.Children[i]
 		if t.PreemptAfter {
 			yielding = rival
@@ -266,7 +259,7 @@ func (a *Agent) runParallel(t *Task, fresh bool, rival *Task) Status {
 func (a *Agent) runBranch(t *Task, fresh bool, rival *Task) Status {
 	place := a.place(t)
 	var abandoned *Task
-	if fresh || t.Reactive {
+	if fresh || t.Reactive && !a.resuming {
 		chosen := int32(1)
 		if t.Cond.Test(a) {
 			chosen = 0
@@ -351,37 +344,4 @@ func (a *Agent) runIncluded(t *Task, fresh bool, rival *Task) Status {
 	}
 	// The evaluators come first among the children, so that they are stopped last.
 	return a.runNode(t.Children[len(evaluators)], rival)
-}
-
-// nodeRests reports whether a cycle of a running node would do nothing until
-// a timer is due or the agent is disturbed.
-func (a *Agent) nodeRests(t *Task) bool {
-	switch t.Flow {
-	case FlowLeaf:
-		return t.Tick == nil || t.Ticking == TickOnTimer || t.Ticking == TickOnEvents
-	case FlowRun, FlowCustom, FlowWhile:
-		return false
-	case FlowDelay:
-		if *a.timer(t.Timer) != never {
-			return true
-		}
-	case FlowInclude:
-		if t.Tree.Refresh != nil || len(t.Tree.Evaluators) > 0 {
-			return false
-		}
-	default:
-		if t.Reactive && (t.Flow == FlowBranch || *a.place(t) > 0) {
-			return false
-		}
-	}
-	running := false
-	for _, child := range t.Children {
-		if a.mark(child).running() {
-			if !a.nodeRests(child) {
-				return false
-			}
-			running = true
-		}
-	}
-	return running
 }

@@ -14,7 +14,10 @@ import (
 // records should fit in a core's own cache.
 const ChunkSize = 1024
 
-const groups = ChunkSize / 64
+const (
+	words    = ChunkSize / 64 // of a bitset
+	alarmRow = 16
+)
 
 type chunk struct {
 	index  int
@@ -35,9 +38,9 @@ type chunk struct {
 
 	running, awake, unstarted, starting, paced, signaled bitset
 
-	// No sleeper's alarm comes before these, in each group of 64 and in the
+	// No sleeper's alarm comes before these, in each row of agents and in the
 	// whole chunk. So a step that wakes nobody costs one comparison.
-	groupAlarm [groups]time.Duration
+	rowAlarm   [ChunkSize / alarmRow]time.Duration
 	firstAlarm time.Duration
 }
 
@@ -69,9 +72,10 @@ func (p *Pool) copyPrototype(ch *chunk, i uint16) {
 }
 
 func (ch *chunk) sleep(i uint16) {
+	i %= ChunkSize
 	ch.awake.unset(i)
-	alarm, group := ch.alarm[i%ChunkSize], &ch.groupAlarm[i/64%groups]
-	*group, ch.firstAlarm = min(*group, alarm), min(ch.firstAlarm, alarm)
+	alarm, row := ch.alarm[i], &ch.rowAlarm[i/alarmRow]
+	*row, ch.firstAlarm = min(*row, alarm), min(ch.firstAlarm, alarm)
 }
 
 // ringAlarms wakes the sleepers whose time has come.
@@ -79,30 +83,31 @@ func (ch *chunk) ringAlarms(now time.Duration) {
 	if now < ch.firstAlarm {
 		return
 	}
-	ch.firstAlarm = never
-	for g := range ch.groupAlarm {
-		if now >= ch.groupAlarm[g] {
-			ch.ringGroup(g, now)
+	first := never
+	for row := range &ch.rowAlarm {
+		if ch.rowAlarm[row] <= now {
+			ch.ringRow(uint(row), now)
 		}
-		ch.firstAlarm = min(ch.firstAlarm, ch.groupAlarm[g])
+		first = min(first, ch.rowAlarm[row])
 	}
+	ch.firstAlarm = first
 }
 
-// ringGroup looks at the alarms of awake agents too, which spares it a test for
-// each. That can only make the group ring sooner than it needs to.
-func (ch *chunk) ringGroup(g int, now time.Duration) {
+func (ch *chunk) ringRow(row uint, now time.Duration) {
+	word, shift := row*alarmRow/64%words, row*alarmRow%64
+	asleep := (ch.running[word] &^ ch.awake[word]) >> shift
 	next, due := never, uint64(0)
-	for bit, alarm := range (*[64]time.Duration)(ch.alarm[g*64:]) {
-		if alarm <= now {
-			due |= 1 << bit
-		} else {
-			next = min(next, alarm)
+	for bit, alarm := range (*[alarmRow]time.Duration)(ch.alarm[row*alarmRow:]) {
+		if asleep>>bit&1 == 0 {
+			alarm = never
 		}
+		if alarm <= now {
+			due, alarm = due|1<<bit, never
+		}
+		next = min(next, alarm)
 	}
-	ch.awake[g] |= due & ch.running[g]
-	if ch.groupAlarm[g] = next; ch.running[g]&^ch.awake[g] == 0 {
-		ch.groupAlarm[g] = never
-	}
+	ch.awake[word] |= due << shift
+	ch.rowAlarm[row] = next
 }
 
 func (ch *chunk) clearSignals(i uint16) {
@@ -113,13 +118,19 @@ func (ch *chunk) clearSignals(i uint16) {
 }
 
 // bitset has a bit for each agent of a chunk.
-type bitset [groups]uint64
+type bitset [words]uint64
 
-func (b *bitset) has(i uint16) bool { return b[i/64%groups]&(1<<(i%64)) != 0 }
-func (b *bitset) set(i uint16)      { b[i/64%groups] |= 1 << (i % 64) }
-func (b *bitset) unset(i uint16)    { b[i/64%groups] &^= 1 << (i % 64) }
+func (b *bitset) has(i uint16) bool { return b[i/64%words]&(1<<(i%64)) != 0 }
+func (b *bitset) set(i uint16)      { b[i/64%words] |= 1 << (i % 64) }
+func (b *bitset) unset(i uint16)    { b[i/64%words] &^= 1 << (i % 64) }
 
-func (b *bitset) empty() bool { return *b == bitset{} }
+func (b *bitset) empty() bool {
+	some := uint64(0)
+	for _, word := range b {
+		some |= word
+	}
+	return some == 0
+}
 
 func (b *bitset) count() (n int) {
 	for _, word := range b {
@@ -138,6 +149,22 @@ func (b *bitset) all() iter.Seq[uint16] {
 			}
 		}
 	}
+}
+
+// nextRun finds the first run of neighbouring members at or after from. It is empty if there is none.
+func (b *bitset) nextRun(from uintptr) (start, end uintptr) {
+	start = b.next(from, 0)
+	return start, b.next(start, ^uint64(0))
+}
+
+// next is the first place at or after from whose bit, flipped by a mask, is set.
+func (b *bitset) next(from uintptr, flip uint64) uintptr {
+	for ; from < ChunkSize; from = from&^63 + 64 {
+		if rest := (b[from/64] ^ flip) >> (from % 64); rest != 0 {
+			return from + uintptr(bits.TrailingZeros64(rest))
+		}
+	}
+	return ChunkSize
 }
 
 // list writes the members in order.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/statetree-go/statetree/internal/value"
 )
@@ -24,12 +25,18 @@ type Reads struct {
 	// Volatile values may change by themselves: they read the clock, draw a
 	// random number, follow a pointer or call the game.
 	Volatile bool
+	// Calls says that asking for the value can be noticed: it draws a random number or calls the game.
+	Calls bool
 }
 
 // With joins two sets.
 func (r Reads) With(other Reads) Reads {
-	return Reads{r.Spaces | other.Spaces, r.Volatile || other.Volatile}
+	return Reads{r.Spaces | other.Spaces, r.Volatile || other.Volatile, r.Calls || other.Calls}
 }
+
+// steady reports whether the value changes only when the agent is told, given
+// the spaces whose changes the host announces.
+func (r Reads) steady(announced uint64) bool { return !r.Volatile && r.Spaces&^announced == 0 }
 
 // Connective is the shape of a formula.
 type Connective uint8
@@ -61,6 +68,29 @@ type Field struct {
 type Range struct {
 	Field
 	Low, High float64
+}
+
+func (r *Range) holds(v float64) bool { return v >= r.Low && v <= r.High }
+
+// Within reports whether a range holds.
+func (a *Agent) Within(r *Range) bool { return r.holds(r.Repr.LoadFloat(a.At(r.At))) }
+
+// fold narrows a list of ranges, one for each field, so that the condition has
+// the given value while they all hold. It fails, with no change, if ranges cannot say that.
+func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {
+	if c.Formula == nil {
+		return into, false
+	}
+	ranges, ok := c.Formula.ranges(want, nil)
+	for i := 0; ok && i < len(ranges); i++ {
+		r := ranges[i]
+		if at := slices.IndexFunc(into, func(known Range) bool { return known.Field == r.Field }); at >= 0 {
+			into[at].Low, into[at].High = max(into[at].Low, r.Low), min(into[at].High, r.High)
+		} else {
+			into = append(into, r)
+		}
+	}
+	return into, ok
 }
 
 // ranges appends ranges that all hold exactly when the formula has the given

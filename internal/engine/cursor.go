@@ -18,7 +18,7 @@ type Cursor struct {
 	chunk *chunk
 	at    uint16 // the agent's place in the chunk
 
-	columns []column // the spaces that differ from agent to agent
+	columns []*column // the spaces that differ from agent to agent
 	// scattered says that some column cannot be walked by its stride alone.
 	scattered bool
 	before    Status // as the agent was loaded
@@ -30,7 +30,11 @@ type Cursor struct {
 	Transitions uint64
 	Profile     *Profile
 
-	sorter sorter
+	plans []*Plan
+	// bySpace has every space as a column, the block and the services included.
+	bySpace [MaxSpaces + 1]column
+	batch   batchState
+	sorter  sorter
 }
 
 type column struct {
@@ -48,18 +52,22 @@ func (p *Pool) NewCursor(host Host) *Cursor {
 	// The room to spare keeps the cursors of two workers out of each other's cache lines.
 	spaces := make([]unsafe.Pointer, len(p.program.Spaces)+16)
 	c.agent = Agent{host: &host, spaces: unsafe.Pointer(&spaces[0]), visiting: true}
-	c.sorter.prepare(p)
+	c.plans, c.bySpace[0].stride = p.program.Plans, p.blockSize
+	for i := range p.Sources {
+		space := uint8(i + 1)
+		c.bySpace[space] = column{space: space, pointer: c.agent.spaceSlot(space)}
+	}
+	c.sorter.prepare(&p.lanes)
 	return c
 }
 
 // open moves to a chunk, and asks the host where its values lie now.
 func (c *Cursor) open(ch *chunk) {
-	p, a := c.pool, &c.agent
-	c.chunk, c.columns, c.scattered = ch, c.columns[:0], false
+	p := c.pool
+	c.chunk, c.columns, c.scattered, c.bySpace[0].first = ch, c.columns[:0], false, ch.blocks
 	used := min(p.slots-ch.index*ChunkSize, ChunkSize)
 	for i := range p.Sources {
-		source, col := &p.Sources[i], column{space: uint8(i + 1)}
-		col.pointer = a.spaceSlot(col.space)
+		source, col := &p.Sources[i], &c.bySpace[i+1]
 		switch {
 		case p.program.Spaces[i].Boxed:
 			col.first, col.stride, col.count = ch.boxed, p.boxed.Size, ChunkSize
@@ -78,9 +86,8 @@ func (c *Cursor) open(ch *chunk) {
 
 // point moves to an agent of a chunk that is not scattered.
 func (c *Cursor) point(i uint16) {
-	c.at, c.agent.block = i, c.pool.blockAt(c.chunk, i)
-	for n := range c.columns {
-		col := &c.columns[n]
+	c.at, c.agent.block = i, unsafe.Add(c.bySpace[0].first, uintptr(i)*c.bySpace[0].stride)
+	for _, col := range c.columns {
 		*col.pointer = unsafe.Add(col.first, uintptr(i)*col.stride)
 	}
 }
@@ -92,7 +99,7 @@ func (c *Cursor) load(i uint16) {
 	a.now, a.delta, a.wake, a.updates, a.side, a.stirred = p.now, p.delta, ch.alarm[i], p.updates, nil, false
 	c.before, c.wasPaused, c.touched = Running, false, false
 	if lane := ch.lane[i]; lane != 0 && !c.scattered {
-		a.plan = p.program.Plans[lane]
+		a.plan = c.plans[lane]
 		c.point(i)
 		return
 	}
@@ -145,13 +152,11 @@ func (c *Cursor) gather() {
 // store writes back what load read, and says when the agent is next needed.
 func (c *Cursor) store(mayRest bool) {
 	a, ch, i := &c.agent, c.chunk, c.at%ChunkSize
-	c.Transitions += uint64(a.transitions)
-	a.transitions = 0
 	if a.plan == nil || a.side != nil || ch.lane[i] == 0 {
 		c.storeRare(mayRest)
 		return
 	}
-	ch.lane[i], ch.alarm[i] = a.plan.ID, a.wake
+	ch.lane[i], ch.alarm[i] = a.laneOf(a.plan), a.wake
 	c.schedule(mayRest)
 }
 
@@ -195,7 +200,7 @@ func (c *Cursor) storeRare(mayRest bool) {
 		}
 	default:
 		if ch.alarm[i] = wake; a.side == nil && !ch.paced.has(i) {
-			ch.lane[i] = a.plan.ID
+			ch.lane[i] = a.laneOf(a.plan)
 		}
 		c.schedule(mayRest)
 	}

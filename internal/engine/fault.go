@@ -99,7 +99,7 @@ func (a *Agent) name() string {
 func (a *Agent) unwind(panicked any) {
 	s := a.needSide()
 	s.fault, s.hearing = a.explain(panicked), false
-	a.faulting, a.jump = true, 0
+	a.faulting, a.jump, a.resuming = true, 0, false
 	// A tracer that panics at every record would never let the unwinding end.
 	tracer := s.tracer
 	leaveAll := func() {

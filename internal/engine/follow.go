@@ -53,11 +53,9 @@ func (a *Agent) follow(plan *Plan) {
 			return
 		}
 	}
-	for i := range plan.ranges {
-		if !a.Within(&plan.ranges[i]) {
-			a.leaveRange(plan)
-			return
-		}
+	if !a.inRanges(plan.ranges) {
+		a.leaveRange(plan)
+		return
 	}
 	for _, rule := range plan.guards {
 		if rule.If.Test(a) {
@@ -66,6 +64,15 @@ func (a *Agent) follow(plan *Plan) {
 		}
 	}
 	a.followSteps(plan)
+}
+
+func (a *Agent) inRanges(ranges []Range) bool {
+	for i := range ranges {
+		if r := &ranges[i]; !r.holds(r.Repr.LoadFloat(a.At(r.At))) {
+			return false
+		}
+	}
+	return true
 }
 
 // followSteps is step 4 by the plan.
@@ -157,11 +164,11 @@ func (a *Agent) stateRests(s *State) bool {
 
 // canSleep reports whether step 4 by the plan would only read. If nothing
 // happens in that update, the next would only read the same things again.
-func (a *Agent) canSleep(plan *Plan) bool {
+func (a *Agent) canSleep(plan *Plan, announced uint64) bool {
 	for _, step := range plan.steps {
 		t := step.task
 		if t != nil && t.Ticking == TickAlways && *a.mark(t) == markRunning &&
-			(t.Flow != FlowBehavior || !a.nodeRests(t.Children[0])) {
+			(t.Flow != FlowBehavior || !a.behaviorRests(t, announced)) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -97,11 +98,10 @@ func (f *frame) setPath(leaf *State) {
 		return
 	}
 	f.head.leaf = leaf.ID
-	if leaf.Depth >= cap(f.path) {
-		f.path = make([]*State, 2*leaf.Depth+8)
-	}
-	f.path = f.path[:leaf.Depth+1]
-	for s := leaf; s != nil; s = s.Parent {
+	known := len(f.path)
+	f.path = slices.Grow(f.path, max(0, leaf.Depth+1-known))[:leaf.Depth+1]
+	// Above a state that is there already, the path is right.
+	for s := leaf; s != nil && (s.Depth >= known || f.path[s.Depth] != s); s = s.Parent {
 		f.path[s.Depth] = s
 	}
 }

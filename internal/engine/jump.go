@@ -1,14 +1,34 @@
 package engine
 
+import (
+	"encoding/binary"
+	"math"
+)
+
 // A jump is a switch worked out at compile time, between states that have
 // nothing to do on the way but exit and enter a plain list of tasks.
 type jump struct {
-	id     uint16 // its place in Program.jumps
-	rule   *Rule
-	change change
-	exits  []*Task // those with an Exit, in the order of leaving
-	states []*State
-	plan   *Plan
+	id            uint16 // its place in Program.jumps
+	leaf, entered uint16 // the head afterwards
+	spent         Offset // the timer of the after row that won, or zero
+	plan          *Plan
+	exits         []*Task // those with an Exit, in the order of leaving
+	clear         []maskedWord
+	steps         []jumpStep
+	change        change
+}
+
+// maskedWord zeroes some of the eight bytes at an offset.
+type maskedWord struct {
+	at   Offset
+	keep uint64
+}
+
+// jumpStep starts a timer or enters a task.
+type jumpStep struct {
+	entered uint16 // how many states are entered by then
+	timer   *Rule
+	task    *Task
 }
 
 // timerShortcut decides an update in which one after row, and no other timer, is due.
@@ -26,8 +46,11 @@ func (p *Program) planJump(from *State, rule *Rule, m move) *jump {
 		return nil
 	}
 	j := &jump{
-		id: uint16(len(p.jumps)), rule: rule, change: change{source: from, target: m.leaf, base: m.base},
-		states: m.leaf.chain()[m.base:], plan: m.leaf.Plan,
+		id: uint16(len(p.jumps)), leaf: m.leaf.ID, entered: uint16(m.leaf.Depth + 1),
+		plan: m.leaf.Plan, change: change{source: from, target: m.leaf, base: m.base},
+	}
+	if rule.Trigger == After && rule.State.Depth < m.base {
+		j.spent = rule.Timer
 	}
 	for s := from; s.Depth >= m.base; s = s.Parent {
 		if !s.plain() || len(s.Exit.Tasks) > 0 || len(s.Cleanup) > 0 || s.Cooldown != nil || s.Held != 0 {
@@ -39,13 +62,34 @@ func (p *Program) planJump(from *State, rule *Rule, m move) *jump {
 			}
 		}
 	}
-	for _, s := range j.states {
+	for _, s := range m.leaf.chain()[m.base:] {
 		if !s.plain() {
 			return nil
 		}
+		j.addEntry(s)
 	}
 	p.jumps = append(p.jumps, j)
 	return j
+}
+
+func (j *jump) addEntry(s *State) {
+	for _, span := range s.Clear {
+		for at := span.Start; at < span.Start+span.Size; at++ {
+			if last := len(j.clear) - 1; last < 0 || j.clear[last].at != at&^7 {
+				j.clear = append(j.clear, maskedWord{at &^ 7, math.MaxUint64})
+			}
+			var one [8]byte
+			one[at%8] = 0xff
+			j.clear[len(j.clear)-1].keep &^= binary.NativeEndian.Uint64(one[:])
+		}
+	}
+	entered := uint16(s.Depth + 1)
+	for _, r := range s.Timed {
+		j.steps = append(j.steps, jumpStep{entered: entered, timer: r})
+	}
+	for _, t := range s.Body.Tasks {
+		j.steps = append(j.steps, jumpStep{entered: entered, task: t})
+	}
 }
 
 // plain reports whether entering s is only starting its timers and a plain list of tasks.
@@ -63,23 +107,17 @@ func (s *State) plain() bool {
 
 // decide follows a decision tree to its jump, or to nil.
 func (a *Agent) decide(d *decision) *jump {
-	for d != nil && d.jump == nil {
-		if a.Within(&d.test) {
+	for d != nil {
+		switch r := &d.test; {
+		case d.jump != nil:
+			return d.jump
+		case r.holds(r.Repr.LoadFloat(a.At(r.At))):
 			d = d.yes
-		} else {
+		default:
 			d = d.no
 		}
 	}
-	if d == nil {
-		return nil
-	}
-	return d.jump
-}
-
-// Within reports whether a range holds.
-func (a *Agent) Within(r *Range) bool {
-	v := r.Repr.LoadFloat(a.At(r.At))
-	return v >= r.Low && v <= r.High
+	return nil
 }
 
 // leaveRange finishes an update in which a folded row may hold.
@@ -95,16 +133,17 @@ func (a *Agent) leaveRange(plan *Plan) {
 
 // ring runs an update in which a timer is due, or the agent has been disturbed.
 func (a *Agent) ring(plan *Plan) {
-	if len(plan.timerShortcuts) > 0 && a.wake != 0 && a.side == nil {
-		if j := a.decide(a.shortcutForTimer(plan)); j != nil {
-			a.take(j)
-			return
-		}
+	if j := a.jumpForTimer(plan); j != nil {
+		a.take(j)
+	} else {
+		a.takeOver(stepClock, pickup{})
 	}
-	a.takeOver(stepClock, pickup{})
 }
 
-func (a *Agent) shortcutForTimer(plan *Plan) *decision {
+func (a *Agent) jumpForTimer(plan *Plan) *jump {
+	if len(plan.timerShortcuts) == 0 || a.wake == 0 || a.side != nil {
+		return nil
+	}
 	due := 0
 	for _, at := range plan.timers {
 		if a.Due(*a.timer(at)) {
@@ -113,7 +152,7 @@ func (a *Agent) shortcutForTimer(plan *Plan) *decision {
 	}
 	for _, shortcut := range plan.timerShortcuts {
 		if due == 1 && a.Due(*a.timer(shortcut.timer)) {
-			return shortcut.tree
+			return a.decide(shortcut.tree)
 		}
 	}
 	return nil
@@ -121,43 +160,44 @@ func (a *Agent) shortcutForTimer(plan *Plan) *decision {
 
 // take makes a jump, and goes on with step 4.
 func (a *Agent) take(j *jump) {
-	a.jump, a.stirred, a.wake = j.id, true, never
-	a.transitions++
-	if j.rule.Trigger == After {
-		*a.timer(j.rule.Timer) = never
+	a.jump, a.wake = j.id, never
+	a.countTransition()
+	if j.spent != 0 {
+		*a.timer(j.spent) = never
 	}
 	for _, t := range j.exits {
 		a.exitTask(t)
 	}
+	for _, w := range j.clear {
+		*Cell[uint64](a, w.at) &= w.keep
+	}
 	h := Cell[head](a, 0)
-	h.leaf, h.entered = j.change.target.ID, uint16(j.change.base)
-	for _, s := range j.states {
-		for _, span := range s.Clear {
-			a.zero(span)
-		}
-		h.entered++
-		a.startTimers(s)
-		for _, t := range s.Body.Tasks {
-			if result := a.enterTask(t); result != Running {
-				a.finishJump(j, t, result)
-				return
-			}
+	h.leaf = j.leaf
+	for i := range j.steps {
+		step := &j.steps[i]
+		h.entered = step.entered
+		if r := step.timer; r != nil {
+			a.startTimer(r)
+		} else if result := a.enterTask(step.task); result != Running {
+			a.finishJump(j, step.task, result)
+			return
 		}
 	}
-	a.jump, a.plan = 0, j.plan
-	if a.wake != 0 {
-		a.wake = a.firstTimer(j.plan)
+	plan := j.plan
+	h.entered, a.jump, a.plan = j.entered, 0, plan
+	if a.wake != 0 && plan.hasTimers {
+		a.wake = a.firstTimer(plan)
 	}
 	if a.now >= a.wake {
 		a.takeOver(stepTick, pickup{})
-		return
+	} else if len(plan.steps) > 0 {
+		a.followSteps(plan)
 	}
-	a.followSteps(j.plan)
 }
 
 // finishJump hands over to the general code when a task has finished in its Enter.
 func (a *Agent) finishJump(j *jump, t *Task, result Status) {
-	a.jump = 0
+	a.jump, a.stirred = 0, true
 	f := a.open(a.host.Program.Regions[0])
 	f.pickup = pickup{task: t, answer: result}
 	f.setChange(j.change)

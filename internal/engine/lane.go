@@ -5,62 +5,77 @@ package engine
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/value"
 )
 
-// lanes is what a pool knows of its program's plans, by their IDs.
+// lanes is what a pool knows of its program's plans. The slices go by their IDs.
 type lanes struct {
-	// open says that the plan has a lane.
-	open []bool
-	// gates hold the ranges of the two fields that sorting tests itself.
-	gates []gate
-	fused [2]watch
-	// others are the further fields that some plan watches, with its range for each.
-	others []watch
+	// open lists the plans that have a lane. The gates of the others are shut.
+	open []*Plan
 	// restful says that nothing which the plan reads changes unannounced.
-	restful []bool
+	restful   []bool
+	announced uint64 // the spaces whose changes the host announces
+
+	// Sorting tests the two fields that plans watch most, by the gates.
+	fused [2]Field
+	gates []gate
+	sort  func(c *Cursor, ids *[ChunkSize]uint16)
+	// others are the further fields that some plan watches.
+	others []watch
 }
 
-// gate is two ranges of keys.
-type gate struct {
-	low, span [2]uint32
-}
+// gate holds a plan's least and greatest value for each fused field, in that field's own type.
+type gate [2][2]uint64
 
-// watch is a field that plans have ranges for.
 type watch struct {
 	Field
-	// sign is all ones for a float32, whose bits are then turned into a key with the same order.
-	sign   uint32
-	ranges []Range // by plan, for a field that is not fused
+	ranges []Range // with no field, for a plan that does not watch this one
 }
 
-const maxWatched = 8
+const (
+	maxWatched = 8
+	// maxLanes bounds a cursor's scratch memory, and the cost of looking into each lane.
+	maxLanes = 512
+)
+
+// gateable is the types that can be fused.
+type gateable interface {
+	float32 | float64 | int32 | int64
+}
+
+func fusable(r value.Repr) bool {
+	return r == value.F32 || r == value.F64 || r == value.I32 || r == value.I64
+}
 
 func deriveLanes(p *Pool) lanes {
 	plans := p.program.Plans
-	l := lanes{gates: make([]gate, len(plans)), open: make([]bool, len(plans)), restful: make([]bool, len(plans))}
-	fields := watchedFields(plans)
-	fused := 0
+	l := lanes{gates: make([]gate, len(plans)), restful: make([]bool, len(plans))}
+	// A field that is not needed tests the first bytes of the block, and lets anything through.
+	l.fused = [2]Field{{Repr: value.I32}, {Repr: value.I32}}
+	fields, fused := watchedFields(plans), 0
 	for _, field := range fields {
-		if repr := field.Repr; fused < len(l.fused) && (repr == value.F32 || repr == value.I32 || repr == value.U32) {
-			if l.fused[fused].Field = field; repr == value.F32 {
-				l.fused[fused].sign = math.MaxUint32
-			}
+		if fused < len(l.fused) && fusable(field.Repr) {
+			l.fused[fused] = field
 			fused++
 		} else {
-			l.others = append(l.others, watch{Field: field, ranges: make([]Range, len(plans))})
+			l.others = append(l.others, watch{field, make([]Range, len(plans))})
 		}
 	}
-	announced := uint64(0)
+	l.sort = sortFor(l.fused[0].Repr, l.fused[1].Repr)
+
 	for i, source := range p.Sources {
 		if source.Signals {
-			announced |= 1 << (i + 1)
+			l.announced |= 1 << (i + 1)
 		}
 	}
+	for id := range l.gates {
+		setBounds(&l.gates[id][0], Range{l.fused[0], 1, 0})
+	}
 	for _, plan := range plans[1:] {
-		l.restful[plan.ID] = !plan.reads.Volatile && plan.reads.Spaces&^announced == 0 && !plan.stirring
-		if plan.simple && !slices.ContainsFunc(plan.ranges, func(r Range) bool { return !slices.Contains(fields, r.Field) }) {
+		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring
+		if plan.simple && len(l.open) < maxLanes && !slices.ContainsFunc(plan.ranges, func(r Range) bool { return !slices.Contains(fields, r.Field) }) {
 			l.admit(plan)
 		}
 	}
@@ -84,50 +99,83 @@ func watchedFields(plans []*Plan) []Field {
 }
 
 func (l *lanes) admit(plan *Plan) {
-	var g gate
-	for n, w := range l.fused {
-		g.span[n] = math.MaxUint32
-		if at := slices.IndexFunc(plan.ranges, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
-			low, high := keyBounds(plan.ranges[at])
-			if low > high {
-				return // no value is in the range
-			}
-			g.low[n], g.span[n] = uint32(low), uint32(high-low)
+	for n, field := range l.fused {
+		r := Range{field, math.Inf(-1), math.Inf(1)}
+		if at := slices.IndexFunc(plan.ranges, func(r Range) bool { return r.Field == field }); at >= 0 {
+			r = plan.ranges[at]
 		}
+		setBounds(&l.gates[plan.ID][n], r)
 	}
 	for _, w := range l.others {
 		if at := slices.IndexFunc(plan.ranges, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
 			w.ranges[plan.ID] = plan.ranges[at]
 		}
 	}
-	l.gates[plan.ID], l.open[plan.ID] = g, true
+	l.open = append(l.open, plan)
 }
 
-// key turns the bits of a field into a number that wraps around in the order of its values.
-func key(bits, sign uint32) uint32 { return bits ^ uint32(int32(bits)>>31)&sign>>1 }
+func bound[T gateable](word *uint64) *T { return (*T)(unsafe.Pointer(word)) }
 
-// keyBounds gives the least and the greatest key in a range.
-func keyBounds(r Range) (low, high int64) {
-	if r.Repr != value.F32 {
-		least, most := r.Repr.Bounds()
-		clamp := func(v float64) int64 { return int64(min(max(v, float64(least-1)), float64(most+1))) }
-		return max(clamp(math.Ceil(r.Low)), least), min(clamp(math.Floor(r.High)), most)
+// setBounds narrows a range to the values that its field's type has.
+func setBounds(bounds *[2]uint64, r Range) {
+	switch r.Repr {
+	case value.F64:
+		*bound[float64](&bounds[0]), *bound[float64](&bounds[1]) = r.Low, r.High
+	case value.F32:
+		*bound[float32](&bounds[0]), *bound[float32](&bounds[1]) = float32AtLeast(r.Low), -float32AtLeast(-r.High)
+	case value.I32:
+		low, high := max(math.Ceil(r.Low), math.MinInt32), min(math.Floor(r.High), math.MaxInt32)
+		if low > high {
+			low, high = 1, 0
+		}
+		*bound[int32](&bounds[0]), *bound[int32](&bounds[1]) = int32(low), int32(high)
+	default:
+		*bound[int64](&bounds[0]), *bound[int64](&bounds[1]) = saturated(math.Ceil(r.Low)), saturated(math.Floor(r.High))
 	}
-	inf := float32(math.Inf(1))
-	from, to := float32(r.Low), float32(r.High)
-	if float64(from) < r.Low {
-		from = math.Nextafter32(from, inf)
+}
+
+func float32AtLeast(v float64) float32 {
+	near := float32(v)
+	if float64(near) < v {
+		return math.Nextafter32(near, float32(math.Inf(1)))
 	}
-	if float64(to) > r.High {
-		to = math.Nextafter32(to, -inf)
+	return near
+}
+
+// saturated converts a bound, which is either infinite or exact as an integer.
+func saturated(v float64) int64 {
+	switch {
+	case math.IsInf(v, 1):
+		return math.MaxInt64
+	case math.IsInf(v, -1):
+		return math.MinInt64
+	default:
+		return int64(v)
 	}
-	// The two zeroes are equal, and have neighbouring keys.
-	if from == 0 {
-		from = float32(math.Copysign(0, -1))
+}
+
+func sortFor(first, second value.Repr) func(*Cursor, *[ChunkSize]uint16) {
+	switch first {
+	case value.F32:
+		return sortWith[float32](second)
+	case value.F64:
+		return sortWith[float64](second)
+	case value.I32:
+		return sortWith[int32](second)
+	default:
+		return sortWith[int64](second)
 	}
-	if to == 0 {
-		to = 0
+}
+
+func sortWith[First gateable](second value.Repr) func(*Cursor, *[ChunkSize]uint16) {
+	switch second {
+	case value.F32:
+		return sortAgents[First, float32]
+	case value.F64:
+		return sortAgents[First, float64]
+	case value.I32:
+		return sortAgents[First, int32]
+	default:
+		return sortAgents[First, int64]
 	}
-	keyOf := func(v float32) int64 { return int64(int32(key(math.Float32bits(v), math.MaxUint32))) }
-	return keyOf(from), keyOf(to)
 }

@@ -92,19 +92,6 @@ func (a *Agent) zero(span Span) {
 	}
 }
 
-// resetData gives a task's data its defaults and constants.
-func (a *Agent) resetData(t *Task) {
-	switch {
-	case t.Template == nil:
-	case t.Data.Space == 0 && t.DataType.Size == 8:
-		*Cell[[8]byte](a, t.Data.Offset) = *(*[8]byte)(t.Template)
-	case t.Data.Space == 0 && t.DataType.Size == 16:
-		*Cell[[16]byte](a, t.Data.Offset) = *(*[16]byte)(t.Template)
-	default:
-		t.DataType.Copy(a.At(t.Data), t.Template)
-	}
-}
-
 // layOutLone describes an agent with its spaces and block in one allocation.
 func (p *Program) layOutLone() reflect.Type {
 	return reflect.StructOf([]reflect.StructField{

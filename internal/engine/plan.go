@@ -30,6 +30,11 @@ type Plan struct {
 	// follow it for many agents at once.
 	simple bool
 
+	hasTimers bool
+	// soleTask is the plan's only step, if that is a leaf which always ticks and has its data in the block.
+	// The next ID is then a twin without the step, for a crowd's agents whose task is not running.
+	soleTask *Task
+
 	shortcut       *decision // for an update in which a range does not hold
 	timerShortcuts []timerShortcut
 }
@@ -59,14 +64,23 @@ func (p *Program) derivePlans() {
 		if s.Parent != nil {
 			cost[s.ID] += cost[s.Parent.ID]
 		}
-		if cost[s.ID] <= budget && len(p.Plans) <= maxPlanID {
+		if cost[s.ID] <= budget && len(p.Plans) < maxPlanID {
 			budget -= cost[s.ID]
 			s.Plan = derivePlan(s)
 			s.Plan.ID = uint16(len(p.Plans))
-			p.Plans = append(p.Plans, s.Plan)
+			if p.Plans = append(p.Plans, s.Plan); s.Plan.soleTask != nil {
+				p.Plans = append(p.Plans, nil) // for its twin
+			}
 		}
 	}
 	p.deriveShortcuts()
+	for id := 2; id < len(p.Plans); id++ {
+		if p.Plans[id] == nil {
+			twin := *p.Plans[id-1]
+			twin.ID, twin.steps, twin.soleTask = uint16(id), nil, nil
+			p.Plans[id] = &twin
+		}
+	}
 }
 
 func (p *Program) planOf(deepest *State) *Plan {
@@ -113,9 +127,15 @@ func derivePlan(deepest *State) *Plan {
 	for _, rule := range plan.rules {
 		plan.addRule(rule)
 	}
+	plan.hasTimers = len(plan.timers) > 0 || len(plan.timed) > 0
 	plan.simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.restless
 	for _, step := range plan.steps {
 		plan.simple = plan.simple && step.task != nil
+	}
+	if plan.simple && len(plan.steps) == 1 {
+		if t := plan.steps[0].task; t.Flow == FlowLeaf && t.Ticking == TickAlways && t.Data.Space == 0 {
+			plan.soleTask = t
+		}
 	}
 	return plan
 }
@@ -146,25 +166,10 @@ func (plan *Plan) addRule(rule *Rule) {
 		plan.wary = append(plan.wary, rule.Timer)
 	}
 	plan.reads = plan.reads.With(rule.If.Reads)
-	if formula := rule.If.Formula; formula != nil {
-		if ranges, ok := formula.ranges(false, nil); ok {
-			for _, r := range ranges {
-				plan.addRange(r)
-			}
-			return
-		}
+	var folded bool
+	if plan.ranges, folded = rule.If.fold(false, plan.ranges); !folded {
+		plan.guards = append(plan.guards, rule)
 	}
-	plan.guards = append(plan.guards, rule)
-}
-
-func (plan *Plan) addRange(r Range) {
-	for i := range plan.ranges {
-		if known := &plan.ranges[i]; known.Field == r.Field {
-			known.Low, known.High = max(known.Low, r.Low), min(known.High, r.High)
-			return
-		}
-	}
-	plan.ranges = append(plan.ranges, r)
 }
 
 func (plan *Plan) addTasks(s *State) {
@@ -179,7 +184,7 @@ func (plan *Plan) addTasks(s *State) {
 	}
 	for _, g := range []*Group{&s.Enter, &s.Body} {
 		for _, t := range g.Tasks {
-			if t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls) {
+			if t.ticksUnasked() {
 				plan.steps = append(plan.steps, planStep{task: t})
 				plan.reads = plan.reads.With(t.Reads)
 			}

@@ -227,25 +227,31 @@ func (p *Program) Finish() {
 	next := 0
 	for _, region := range p.Regions {
 		for _, root := range region.Roots {
-			next = number(root, next)
+			next = numberStates(root, next)
 		}
 	}
 	for _, s := range p.States[1:] { // a parent has the smaller ID
 		s.claimable[Succeeded], s.claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
+	}
+	for _, t := range p.Tasks[1:] {
+		t.wordSized = t.Template != nil && t.DataType.Size == 8 && t.DataType.Plain()
+		if t.Flow == FlowBehavior {
+			t.deriveChains()
+		}
 	}
 	p.defaultHost = Host{Program: p}
 	p.loneType = p.layOutLone()
 	p.derivePlans()
 }
 
-func number(s *State, next int) int {
+func numberStates(s *State, next int) int {
 	s.first = next
 	next++
 	for _, child := range s.Children {
-		next = number(child, next)
+		next = numberStates(child, next)
 	}
 	for _, link := range s.Links {
-		next = number(link.Tree.Root, next)
+		next = numberStates(link.Tree.Root, next)
 	}
 	s.last = next - 1
 	return next

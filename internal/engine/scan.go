@@ -219,7 +219,7 @@ func (f *frame) commit(rule *Rule, event *Event, m move) {
 	if rule.Trigger == After {
 		*f.timer(rule.Timer) = never
 	}
-	f.transitions++
+	f.countTransition()
 	if f.traced() {
 		f.traceRule(trace.Transitioned, rule, event, m)
 	}

@@ -5,183 +5,110 @@ package engine
 // state, and a lane calls the same function again and again, so the processor
 // guesses right where a switch over mixed agents makes it guess wrong.
 //
-// The invariant of the raw pointers here is the cursor's.
+// The invariant of the raw pointers here is the cursor's; that a chunk's lanes
+// hold IDs of the program's plans; and that each lane has room for a whole chunk.
 
 import "unsafe"
 
 // sorter is a cursor's scratch memory for one chunk.
 type sorter struct {
-	slots    [ChunkSize]uint16
-	everyone [ChunkSize]uint16 // 0, 1, 2 and so on
-	lane     [ChunkSize]uint16 // the chunk's, less the agents that an earlier test has taken out
-
-	// A lane is a list that runs through next. Lane zero has the agents to run by themselves.
-	next  [ChunkSize]uint16
-	first []uint16 // by plan
-	last  []uint16 // by plan; endOfLane for one that is empty
-	used  []uint16 // the lanes that are not
+	slots [ChunkSize]uint16
+	ids   [ChunkSize]uint16 // the chunk's lanes, less the agents that an earlier test has taken out
+	lanes []lane            // by plan
+	cells []uint16          // the members of all lanes
 }
 
-const endOfLane = ChunkSize
+// lane holds the agents that follow one plan. Lane zero holds the leavers: those
+// whose plan does not cover this update, or has no lane.
+type lane struct {
+	gate       gate
+	start, end uintptr                                                        // its members are cells[start:end]
+	_          [64 - unsafe.Sizeof(gate{}) - 2*unsafe.Sizeof(uintptr(0))]byte // so that it is found by a shift
+}
 
-func (s *sorter) prepare(p *Pool) {
-	for i := range s.everyone {
-		s.everyone[i] = uint16(i)
+// laneRoom is a little more than a chunk, to keep the lanes out of each other's cache sets.
+const laneRoom = ChunkSize + 32
+
+func (s *sorter) prepare(l *lanes) {
+	s.lanes, s.cells = make([]lane, len(l.gates)), make([]uint16, (1+len(l.open))*laneRoom)
+	for id := range s.lanes {
+		s.lanes[id].gate = l.gates[id]
 	}
-	// The room to spare keeps two workers out of each other's cache lines.
-	plans := len(p.program.Plans) + 64
-	s.first, s.last, s.used = make([]uint16, plans), make([]uint16, plans), make([]uint16, 0, plans)
-	for i := range s.last {
-		s.last[i] = endOfLane
+	for n, plan := range l.open {
+		own := &s.lanes[plan.ID]
+		own.start = uintptr(1+n) * laneRoom
+		own.end = own.start
 	}
+}
+
+// drain empties a lane. Its members stay readable until the next sort.
+func (s *sorter) drain(id uint16) []uint16 {
+	own := &s.lanes[id]
+	members := s.cells[own.start:own.end]
+	own.end = own.start
+	return members
 }
 
 func (c *Cursor) stepLanes() {
-	s, ch := &c.sorter, c.chunk
-	awake := s.everyone[:]
-	if ch.awake.count() < ChunkSize {
-		awake = ch.awake.list(&s.slots)
-	}
-	lane := ch.lane
-	if others := c.pool.lanes.others; len(others) > 0 {
-		s.lane, lane = *ch.lane, &s.lane
-		for i := range others {
-			c.sift(&others[i], awake)
+	s, ch, l := &c.sorter, c.chunk, &c.pool.lanes
+	ids := ch.lane
+	if len(l.others) > 0 {
+		s.ids, ids = *ch.lane, &s.ids
+		for i := range l.others {
+			c.sift(&l.others[i], ch.awake.list(&s.slots))
 		}
 	}
-	c.sort(awake, lane)
-
+	l.sort(c, ids)
+	for _, plan := range l.open {
+		for members := s.drain(plan.ID); len(members) > 0; {
+			members = c.runLane(plan, members)
+		}
+	}
 	alone := s.slots[:0]
-	for _, id := range s.used {
-		s.next[s.last[id]], s.last[id] = endOfLane, endOfLane
-		if c.pool.lanes.open[id] {
-			for i := s.first[id]; i != endOfLane; {
-				c.runLane(c.pool.program.Plans[id], &i)
-			}
-			continue
-		}
-		for i := s.first[id]; i != endOfLane; i = s.next[i] {
-			alone = append(alone, i)
-		}
+	for leavers := s.drain(0); len(leavers) > 0; {
+		leavers, alone = c.runLeavers(leavers, alone)
 	}
-	s.used = s.used[:0]
 	c.each(alone, (*Cursor).update)
 }
 
 // columnOf is where a field lies for the first agent of the chunk, and how far it is to the next.
 func (c *Cursor) columnOf(at Loc) (first unsafe.Pointer, stride uintptr) {
-	if at.Space == 0 {
-		return unsafe.Add(c.chunk.blocks, at.Offset), c.pool.blockSize
-	}
-	for _, col := range c.columns {
-		if col.space == at.Space {
-			return unsafe.Add(col.first, at.Offset), col.stride
-		}
-	}
-	return c.agent.At(at), 0
+	col := &c.bySpace[at.Space]
+	return unsafe.Add(col.first, at.Offset), col.stride
 }
 
 // sift takes the agents whose field is out of range out of their lanes.
 func (c *Cursor) sift(w *watch, awake []uint16) {
 	first, stride := c.columnOf(w.At)
 	for _, i := range awake {
-		lane := &c.sorter.lane[i%ChunkSize]
-		r := &w.ranges[*lane]
-		// The range of a plan that does not watch the field has no field either.
-		if v := w.Repr.LoadFloat(unsafe.Add(first, uintptr(i)*stride)); r.Repr != 0 && !(v >= r.Low && v <= r.High) {
-			*lane = 0
+		id := &c.sorter.ids[i%ChunkSize]
+		if r := &w.ranges[*id]; !r.holds(w.Repr.LoadFloat(unsafe.Add(first, uintptr(i)*stride))) && r.Repr != 0 {
+			*id = 0
 		}
 	}
 }
 
-// sort puts each agent in the lane of its plan, unless a timer is due or a fused field is out of range.
-func (c *Cursor) sort(awake []uint16, lane *[ChunkSize]uint16) {
-	s, l := &c.sorter, &c.pool.lanes
-	now := c.pool.now
-	alarm, gates, last := c.chunk.alarm, l.gates, s.last[:len(l.gates)]
-	first0, stride0 := c.columnOf(l.fused[0].At)
-	first1, stride1 := c.columnOf(l.fused[1].At)
-	sign0, sign1 := l.fused[0].sign, l.fused[1].sign
-	for _, i := range awake {
-		i %= ChunkSize
-		id := lane[i]
-		g := &gates[id]
-		if alarm[i] <= now ||
-			key(*(*uint32)(unsafe.Add(first0, uintptr(i)*stride0)), sign0)-g.low[0] > g.span[0] ||
-			key(*(*uint32)(unsafe.Add(first1, uintptr(i)*stride1)), sign1)-g.low[1] > g.span[1] {
-			id = 0
-		}
-		if before := last[id]; before < endOfLane {
-			s.next[before] = i
-		} else {
-			s.first[id], s.used = i, append(s.used, id)
-		}
-		last[id] = i
-	}
-}
-
-// runLane does step 4 for the agents of a lane from *from on. It returns early
-// only after a fault, with *from at the agent to go on with.
-func (c *Cursor) runLane(plan *Plan, from *uint16) {
-	s, ch, restful := &c.sorter, c.chunk, c.pool.lanes.restful[plan.ID]
-	first := *from
-	*from = endOfLane
-	if len(plan.steps) == 0 {
-		for i := first; restful && i != endOfLane; i = s.next[i%ChunkSize] {
-			ch.sleep(i)
-		}
-		return
-	}
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			*from = s.next[c.at]
-			c.fault(panicked)
-		}
-	}()
-	c.joinLane(plan)
-	if t := plan.steps[0].task; len(plan.steps) == 1 && t.Flow == FlowLeaf && t.Ticking == TickAlways {
-		c.tickLane(plan, t, first, restful)
-	} else {
-		c.followLane(plan, first, restful)
-	}
-	c.agent.busy = false
-}
-
-// joinLane sets what is the same for every agent of a lane.
-func (c *Cursor) joinLane(plan *Plan) {
-	a, p := &c.agent, c.pool
-	a.plan, a.side, a.now, a.delta, a.wake, a.updates, a.busy, a.stirred = plan, nil, p.now, p.delta, never, p.updates, true, false
-	c.before, c.wasPaused, c.touched = Running, false, false
-}
-
-// tickLane is followLane for a plan that has one plain task to tick.
-func (c *Cursor) tickLane(plan *Plan, t *Task, first uint16, restful bool) {
-	a := &c.agent
-	a.task = t.ID
-	for i := first; i != endOfLane; i = c.sorter.next[i%ChunkSize] {
-		c.point(i)
-		if *a.mark(t) != markRunning {
-			if restful {
-				c.chunk.sleep(i)
+// sortAgents puts each agent that is awake in the lane of its plan, unless a
+// timer is due or a fused field is out of range. This loop is most of a step, so
+// it is written for the fewest instructions: runs of agents, and no bounds checks.
+func sortAgents[A, B gateable](c *Cursor, ids *[ChunkSize]uint16) {
+	firstA, strideA := c.columnOf(c.pool.lanes.fused[0].At)
+	firstB, strideB := c.columnOf(c.pool.lanes.fused[1].At)
+	lanes, cells := unsafe.Pointer(unsafe.SliceData(c.sorter.lanes)), unsafe.Pointer(unsafe.SliceData(c.sorter.cells))
+	now, alarms, planIDs := c.pool.now, unsafe.Pointer(c.chunk.alarm), unsafe.Pointer(ids)
+	for i, end := c.chunk.awake.nextRun(0); i < end; i, end = c.chunk.awake.nextRun(end) {
+		for ; i < end; i++ {
+			own := (*lane)(unsafe.Add(lanes, uintptr(*(*uint16)(unsafe.Add(planIDs, 2*i)))*unsafe.Sizeof(lane{})))
+			a, b := *(*A)(unsafe.Add(firstA, i*strideA)), *(*B)(unsafe.Add(firstB, i*strideB))
+			if !(int64(now) < *(*int64)(unsafe.Add(alarms, 8*i)) &&
+				a >= *(*A)(unsafe.Pointer(&own.gate[0][0])) && a <= *(*A)(unsafe.Pointer(&own.gate[0][1])) &&
+				b >= *(*B)(unsafe.Pointer(&own.gate[1][0])) && b <= *(*B)(unsafe.Pointer(&own.gate[1][1]))) {
+				at := (*lane)(lanes).end // a branch of its own, or the compiler would compute what it can guess
+				*(*uint16)(unsafe.Add(cells, 2*at)), (*lane)(lanes).end = uint16(i), at+1
+				continue
 			}
-		} else if answer := t.Tick(a.At(t.Data), a); answer != Running || a.wake != never {
-			a.takeOver(stepTick, pickup{task: t, answer: answer})
-			c.finish(false)
-			c.joinLane(plan)
-			a.task = t.ID
-		}
-	}
-}
-
-func (c *Cursor) followLane(plan *Plan, first uint16, restful bool) {
-	a := &c.agent
-	for i := first; i != endOfLane; i = c.sorter.next[i%ChunkSize] {
-		c.point(i)
-		idle, wake := restful && a.canSleep(plan), c.chunk.alarm[i%ChunkSize]
-		a.wake = wake
-		if a.followSteps(plan); idle || a.stirred || a.wake != wake {
-			c.finish(idle && !a.stirred)
-			c.joinLane(plan)
+			at := own.end
+			*(*uint16)(unsafe.Add(cells, 2*at)), own.end = uint16(i), at+1
 		}
 	}
 }

@@ -63,8 +63,8 @@ func (f *frame) prepare(s *State) {
 		}
 	}
 	for _, t := range s.Outputs {
-		if *f.mark(t)&markKept == 0 {
-			f.resetData(t)
+		if t.Template != nil && *f.mark(t)&markKept == 0 {
+			t.DataType.Copy(f.At(t.Data), t.Template)
 		}
 	}
 	if len(s.Enter.Tasks) > 0 {
@@ -81,12 +81,16 @@ func (f *frame) prepare(s *State) {
 
 func (a *Agent) startTimers(s *State) {
 	for _, r := range s.Timed {
-		if r.Period != nil {
-			*a.timer(r.Timer) = a.In(r.Period(a))
-		} else {
-			*a.timer(r.Timer) = never
-		}
+		a.startTimer(r)
 	}
+}
+
+func (a *Agent) startTimer(r *Rule) {
+	due := never // a delay is not armed yet
+	if r.Period != nil {
+		due = a.In(r.Period(a))
+	}
+	*a.timer(r.Timer) = due
 }
 
 func (f *frame) endEntry(s *State, result Status) {

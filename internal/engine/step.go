@@ -106,14 +106,14 @@ func (c *Cursor) update() (mayRest bool) {
 	if ch.paced.has(c.at) {
 		mayRest = c.keepPace()
 	}
-	plan := a.plan
-	idle := c.pool.lanes.restful[plan.ID] && a.now < a.wake && a.canSleep(plan)
+	plan, transitions := a.plan, c.Transitions
+	idle := c.pool.lanes.restful[plan.ID] && a.now < a.wake && a.canSleep(plan, c.pool.lanes.announced)
 	if c.Profile != nil {
 		c.Profile.advance(a)
 	} else {
 		a.advance()
 	}
-	return mayRest || idle && !a.stirred
+	return mayRest || idle && !a.stirred && c.Transitions == transitions
 }
 
 // keepPace gives the agent the time since its last update, and reports whether it rests in any case.

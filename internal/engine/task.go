@@ -43,6 +43,7 @@ type Task struct {
 	Reactive, PreemptAfter bool
 	Enter                  Hook
 	Exit, Suspend, Resume  Notice
+	TickBatch              func(*Batch)
 	Decide                 Notice
 	Completed              func(node unsafe.Pointer, a *Agent, result Status, finished *State)
 	Hear                   func(node unsafe.Pointer, a *Agent, delegate value.Tag) Status
@@ -51,8 +52,9 @@ type Task struct {
 	// Bind evaluates the fields that are not constant.
 	Bind func(*Agent)
 
-	DataType *value.Type
-	Template unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
+	wordSized bool // its data is eight plain bytes, as much is
+	DataType  *value.Type
+	Template  unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
 	// Timer is a time that matters while the task runs, and stands still while
 	// it is suspended.
 	Timer Offset
@@ -64,6 +66,9 @@ type Task struct {
 	Period   func(*Agent) time.Duration // of timeout, delay, cooldown and an evaluator
 	Place    Offset                     // what a behavior tree node or an evaluator remembers
 	Tree     *Tree                      // of run and include
+
+	chains []*chain // of a behavior; 0 is nil
+	chain  uint16   // a leaf's place among those
 
 	State *State
 	Site  Site
@@ -104,27 +109,58 @@ func (a *Agent) Calling(id uint32) (outer uint32) {
 
 func (a *Agent) enterTask(t *Task) Status {
 	a.task = t.ID
-	a.resetData(t)
+	data := a.At(t.Data)
+	if t.wordSized {
+		*(*[8]byte)(data) = *(*[8]byte)(t.Template)
+	} else if t.Template != nil {
+		t.DataType.Copy(data, t.Template)
+	}
 	if t.Bind != nil {
 		t.Bind(a)
 	}
-	*a.mark(t) = markRunning // before the call: an Enter that panics still gets its Exit
+	m := a.mark(t)
+	*m = markRunning // before the call: an Enter that panics still gets its Exit
 	if a.traced() {
 		a.traceTask(trace.TaskEntered, t, Unset)
 	}
 	if t.Enter == nil {
 		return Running
 	}
-	return a.record(t, t.Enter(a.At(t.Data), a))
+	if answer := t.Enter(data, a); answer != Running || *m != markRunning {
+		return a.recordResult(t, m, answer)
+	}
+	return Running
 }
 
 // tickTask ticks a running task.
-func (a *Agent) tickTask(t *Task) Status {
-	a.task = t.ID
+func (a *Agent) tickTask(t *Task) Status { return a.record(t, a.askTask(t)) }
+
+// askTask calls a running task's Tick, if there is reason to.
+func (a *Agent) askTask(t *Task) Status {
 	if t.Tick == nil || *a.mark(t)&markPending != 0 || t.Ticking == TickOnEvents && !a.seesEvents(t) {
-		return a.record(t, Running)
+		return Running
 	}
-	return a.record(t, t.Tick(a.At(t.Data), a))
+	a.task = t.ID
+	return t.Tick(a.At(t.Data), a)
+}
+
+func (t *Task) ticksUnasked() bool {
+	return t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls)
+}
+
+// holdAnswer keeps a task's result for record to find.
+func (a *Agent) holdAnswer(t *Task, answer Status) {
+	if m := a.mark(t); answer != Running {
+		a.checkResult(t, answer)
+		*m = *m&^markPending | mark(answer)<<pendingShift
+	}
+}
+
+func (a *Agent) checkResult(t *Task, answer Status) {
+	if answer != Succeeded && answer != Failed {
+		a.task = t.ID
+		panic(fmt.Errorf("answered %q; a task answers Running, Succeeded or Failed", answer))
+	}
 }
 
 // record notes what a running task answered.
@@ -137,14 +173,10 @@ func (a *Agent) record(t *Task, answer Status) Status {
 }
 
 func (a *Agent) recordResult(t *Task, m *mark, result Status) Status {
-	switch result {
-	case Running:
+	if result == Running {
 		result = Status(*m & markPending >> pendingShift)
-	case Succeeded, Failed:
-	default:
-		a.task = t.ID
-		panic(fmt.Errorf("answered %q; a task answers Running, Succeeded or Failed", result))
 	}
+	a.checkResult(t, result)
 	*m = mark(result)
 	if a.side != nil {
 		a.side.mailbox.finished(t)

@@ -54,6 +54,31 @@ func (a *Agent) begin() {
 
 // Update runs one update of a lone agent.
 func (a *Agent) Update(dt time.Duration) {
+	plan, now := a.plan, a.now+dt
+	if plan == nil || !plan.simple || a.busy || a.visiting || a.side != nil || dt < 0 || uint64(now) >= uint64(a.wake) || !a.inRanges(plan.ranges) {
+		a.updateFully(dt)
+		return
+	}
+	// Nothing so far can panic, so an agent that only waits is spared the defer.
+	a.now, a.delta = now, dt
+	a.updates++
+	if len(plan.steps) > 0 {
+		a.tickGuarded(plan)
+	}
+}
+
+func (a *Agent) tickGuarded(plan *Plan) {
+	defer func() {
+		if a.busy {
+			a.concludeWith(Running, recover())
+		}
+	}()
+	a.busy, a.stirred = true, false
+	a.followSteps(plan)
+	a.busy = a.stirred || a.run != nil // only then is there anything to conclude
+}
+
+func (a *Agent) updateFully(dt time.Duration) {
 	if a.plan == nil || a.busy || a.visiting {
 		return
 	}

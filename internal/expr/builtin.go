@@ -46,7 +46,7 @@ func builtin(name string) builtinFunc {
 		return fixed((*checker).matches, need("tag", value.TagType), need("parent", value.TagType))
 	case "now":
 		return simple(func([]*Expr) *Expr {
-			return whole(value.Duration, func(a agent) int64 { return int64(a.Elapsed()) }).Volatile()
+			return whole(value.Duration, func(a agent) int64 { return int64(a.Elapsed()) }).volatile()
 		})
 	case "seconds":
 		return simple(func(args []*Expr) *Expr {
@@ -60,11 +60,11 @@ func builtin(name string) builtinFunc {
 			return float(func(a agent) float64 { return from(a).Sub(to(a)).Length() })
 		}, need("a", value.Vector), need("b", value.Vector))
 	case "random":
-		return simple(func([]*Expr) *Expr { return float((*engine.Agent).Random).Volatile() })
+		return simple(func([]*Expr) *Expr { return float((*engine.Agent).Random).Calling() })
 	case "chance":
 		return simple(func(args []*Expr) *Expr {
 			p := args[0].Float
-			return boolean(func(a agent) bool { return p(a) > a.Random() }).Volatile()
+			return boolean(func(a agent) bool { return p(a) > a.Random() }).Calling()
 		}, need("p", value.Float))
 	default:
 		return nil

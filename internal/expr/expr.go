@@ -105,8 +105,14 @@ func (e *Expr) from(operands ...*Expr) *Expr {
 	return e.folded()
 }
 
-// Volatile marks e as able to change by itself, and as depending on its operands.
-func (e *Expr) Volatile(operands ...*Expr) *Expr {
+// Calling marks e as drawing a random number or calling the game, with the given operands.
+func (e *Expr) Calling(operands ...*Expr) *Expr {
+	e.Reads.Calls = true
+	return e.volatile(operands...)
+}
+
+// volatile marks e as able to change by itself, and as depending on its operands.
+func (e *Expr) volatile(operands ...*Expr) *Expr {
 	e.Reads.Volatile = true
 	return e.from(operands...)
 }

@@ -118,5 +118,5 @@ func (c *checker) follow(pointer *Expr, tree *ast) *Expr {
 		return p
 	})
 	target.WritableFields = pointer.WritableFields
-	return target.Volatile(pointer)
+	return target.volatile(pointer)
 }

@@ -44,6 +44,12 @@ func (t *Type) ListAt(p unsafe.Pointer) List {
 // Copy is an assignment of the type. Pointers are moved as pointers, so the
 // collector sees them.
 func (t *Type) Copy(to, from unsafe.Pointer) {
+	if t.Size < wordSize { // not worth a call to copy
+		for i := range t.Size {
+			*(*byte)(unsafe.Add(to, i)) = *(*byte)(unsafe.Add(from, i))
+		}
+		return
+	}
 	done := uintptr(0)
 	for _, word := range t.pointers {
 		copyBytes(to, from, done, word)
@@ -157,22 +163,26 @@ func (t *Type) Convert(to unsafe.Pointer, source *Type, from unsafe.Pointer) err
 
 // StoreList copies a list of elem into the slice or array at to.
 func (t *Type) StoreList(to unsafe.Pointer, elem *Type, from List) error {
-	isArray := !t.IsSlice()
-	var list List
-	if isArray {
-		if list = t.ListAt(to); list.Len != from.Len {
-			return fmt.Errorf("a list of %d does not fit in an array of %d", from.Len, list.Len)
-		}
-	} else {
-		list = t.Elem.NewList(from.Len)
+	// The two cases share no variable, which would make every caller's value escape to the heap.
+	if !t.IsSlice() {
+		return t.fillList(t.ListAt(to), elem, from)
+	}
+	list := t.Elem.NewList(from.Len)
+	if err := t.fillList(list, elem, from); err != nil {
+		return err
+	}
+	*(*List)(to) = list
+	return nil
+}
+
+func (t *Type) fillList(list List, elem *Type, from List) error {
+	if list.Len != from.Len {
+		return fmt.Errorf("a list of %d does not fit in an array of %d", from.Len, list.Len)
 	}
 	for i := range from.Len {
 		if err := t.Elem.Convert(list.At(t.Elem, i), elem, from.At(elem, i)); err != nil {
 			return err
 		}
-	}
-	if !isArray {
-		*(*List)(to) = list
 	}
 	return nil
 }

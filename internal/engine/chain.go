@@ -1,0 +1,223 @@
+package engine
+
+// Most cycles of a behavior tree walk down to the leaf that was running, find
+// the conditions on the way as they were, and tick it. A chain is that walk,
+// worked out at compile time. Whatever else happens is left to the real cycle.
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// chain is what must hold for a cycle to do nothing but tick one running leaf.
+type chain struct {
+	leaf     *Task
+	ranges   []Range
+	tests    []expectation
+	timeouts []Offset
+	reads    Reads
+}
+
+type expectation struct {
+	cond *Cond
+	want bool
+}
+
+const (
+	maxChainChecks = 24
+	maxChains      = 1<<16 - 1
+)
+
+// SetBehaviorHooks makes t the row that runs one cycle of its child in each
+// tick. Its Place is two bytes, for the chain that the last cycle ended in.
+func (t *Task) SetBehaviorHooks() {
+	t.Flow = FlowBehavior
+	t.Enter = func(_ unsafe.Pointer, a *Agent) Status {
+		*Cell[uint16](a, t.Place) = 0
+		return Running
+	}
+	t.Tick = func(_ unsafe.Pointer, a *Agent) Status {
+		switch ch := a.chainOf(t); {
+		case ch == nil:
+		case !a.intact(ch):
+			a.stirred = true
+		default:
+			answer := a.askTask(ch.leaf)
+			if answer == Running && *a.mark(ch.leaf) == markRunning {
+				return Running
+			}
+			// The answer waits in the leaf's mark, for the cycle to walk down to.
+			a.holdAnswer(ch.leaf, answer)
+			a.resuming = true
+		}
+		return a.cycle(t)
+	}
+}
+
+func (a *Agent) chainOf(behavior *Task) *chain {
+	return behavior.chains[*Cell[uint16](a, behavior.Place)]
+}
+
+func (a *Agent) intact(ch *chain) bool {
+	if !a.inRanges(ch.ranges) {
+		return false
+	}
+	for _, at := range ch.timeouts {
+		if a.Due(*a.timer(at)) {
+			return false
+		}
+	}
+	for _, test := range ch.tests {
+		if test.cond.Test(a) != test.want {
+			return false
+		}
+	}
+	return true
+}
+
+// cycle runs the nodes, and notes the chain of the leaf that they end in.
+func (a *Agent) cycle(behavior *Task) Status {
+	node := behavior.Children[0]
+	result := a.runNode(node, nil)
+	for node != nil && len(node.Children) > 0 {
+		node = a.runningChild(node)
+	}
+	*Cell[uint16](a, behavior.Place) = 0
+	if node != nil && a.mark(node).running() {
+		*Cell[uint16](a, behavior.Place) = node.chain
+	}
+	return result
+}
+
+func (a *Agent) runningChild(node *Task) *Task {
+	for _, child := range node.Children {
+		if a.mark(child).running() {
+			return child
+		}
+	}
+	return nil
+}
+
+func (t *Task) deriveChains() {
+	t.chains = []*chain{nil}
+	t.addChains(t.Children[0], chain{})
+}
+
+// addChains gives the leaves below node their chains, where way leads to node.
+func (t *Task) addChains(node *Task, way chain) {
+	switch node.Flow {
+	case FlowLeaf:
+		if !node.Instant && len(t.chains) <= maxChains {
+			way.leaf, node.chain = node, uint16(len(t.chains))
+			t.chains = append(t.chains, &way)
+		}
+		return
+	case FlowParallel, FlowCustom, FlowRun:
+		return
+	case FlowInclude:
+		if node.Tree.Refresh != nil || len(node.Tree.Evaluators) > 0 {
+			return
+		}
+	case FlowWhile:
+		if !way.expect(node.Cond, true) {
+			return
+		}
+	case FlowTimeout:
+		way.timeouts = append(slices.Clip(way.timeouts), node.Timer)
+	default:
+	}
+	for i, child := range node.Children {
+		own := way
+		if node.Flow != FlowBranch || !node.Reactive || own.expect(node.Cond, i == 0) {
+			t.addChains(child, own)
+		}
+		// The later children of a reactive node run only while this one lets them.
+		if node.Reactive && node.Flow != FlowBranch && !way.expectResult(child, StatusOf(node.Flow == FlowSequence)) {
+			return
+		}
+	}
+}
+
+// expect adds a condition. It fails for one that cannot be asked twice, since
+// the real cycle asks again when a chain is broken.
+func (ch *chain) expect(cond *Cond, want bool) bool {
+	if cond.Reads.Calls || len(ch.ranges)+len(ch.tests)+len(ch.timeouts) >= maxChainChecks {
+		return false
+	}
+	ch.reads = ch.reads.With(cond.Reads)
+	if folded, ok := cond.fold(want, slices.Clone(ch.ranges)); ok {
+		ch.ranges = folded
+	} else {
+		ch.tests = append(slices.Clip(ch.tests), expectation{cond, want})
+	}
+	return true
+}
+
+// expectResult adds conditions under which a node that is not running gives a result and does nothing else.
+func (ch *chain) expectResult(node *Task, want Status) bool {
+	switch node.Flow {
+	case FlowCheck:
+		return ch.expect(node.Cond, want == Succeeded)
+	case FlowWhile:
+		return want == Failed && ch.expect(node.Cond, false)
+	case FlowInvert:
+		return ch.expectResult(node.Children[0], StatusOf(want == Failed))
+	case FlowSequence, FlowSelector:
+		if goOn := StatusOf(node.Flow == FlowSequence); want != goOn {
+			return len(node.Children) > 0 && ch.expectResult(node.Children[0], want)
+		}
+		for _, child := range node.Children {
+			if !ch.expectResult(child, want) {
+				return false
+			}
+		}
+		return true
+	default:
+		return false
+	}
+}
+
+// behaviorRests reports whether a cycle would only read, and only what changes by the host's word.
+func (a *Agent) behaviorRests(behavior *Task, announced uint64) bool {
+	if ch := a.chainOf(behavior); ch != nil {
+		return ch.reads.steady(announced) && !ch.leaf.ticksUnasked()
+	}
+	return a.nodeRests(behavior.Children[0])
+}
+
+// nodeRests reports whether a cycle of a running node would do nothing until
+// a timer is due or the agent is disturbed.
+func (a *Agent) nodeRests(t *Task) bool {
+	switch t.Flow {
+	case FlowLeaf:
+		return a.mark(t).running() && !t.ticksUnasked()
+	case FlowRun, FlowWhile:
+		return false
+	case FlowCustom:
+		if t.Ticking != TickPolls { // the game has not said that it is passive
+			return false
+		}
+	case FlowDelay:
+		if *a.timer(t.Timer) != never {
+			return a.mark(t).running()
+		}
+	case FlowInclude:
+		if t.Tree.Refresh != nil || len(t.Tree.Evaluators) > 0 {
+			return false
+		}
+	default:
+		if t.Reactive && (t.Flow == FlowBranch || *a.place(t) > 0) {
+			return false
+		}
+	}
+	running := false
+	for _, child := range t.Children {
+		if a.mark(child).running() {
+			if !a.nodeRests(child) {
+				return false
+			}
+			running = true
+		}
+	}
+	return running
+}

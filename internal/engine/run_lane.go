@@ -1,0 +1,140 @@
+package engine
+
+// Running the lanes that sort.go has made. The cursor's agent is set up once for
+// a whole lane, and only pointed at each agent in turn. One that does more than
+// its plan goes through finish like any other.
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// runLane does step 4 for some agents of a lane, and returns those that are
+// left: after a fault, or a batch that stopped short.
+func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
+	restful := c.pool.lanes.restful[plan.ID]
+	if len(plan.steps) == 0 {
+		for i := 0; restful && i < len(members); i++ {
+			c.chunk.sleep(members[i])
+		}
+		return nil
+	}
+	defer func() {
+		if c.agent.busy {
+			c.point(c.at) // a batch points only when it must
+			rest = after(members, c.at)
+			c.fault(recover())
+		}
+	}()
+	c.joinLane(plan)
+	switch t := plan.soleTask; {
+	case t != nil && t.TickBatch != nil:
+		rest = c.runBatch(plan, members)
+	case t != nil:
+		c.tickLane(plan, members)
+	default:
+		c.followLane(plan, members, restful)
+	}
+	c.agent.busy = false
+	return rest
+}
+
+// after is the members of a lane that come after one of them.
+func after(members []uint16, at uint16) []uint16 {
+	n, _ := slices.BinarySearch(members, at)
+	return members[n+1:]
+}
+
+// joinLane sets what is the same for every agent of a lane.
+func (c *Cursor) joinLane(plan *Plan) {
+	a, p := &c.agent, c.pool
+	a.plan, a.side, a.now, a.delta, a.wake, a.updates, a.busy, a.stirred = plan, nil, p.now, p.delta, never, p.updates, true, false
+	c.before, c.wasPaused, c.touched = Running, false, false
+	if plan != nil && plan.soleTask != nil {
+		a.task = plan.soleTask.ID
+	}
+}
+
+// tickLane is followLane for the commonest case, where there is one plain task and it is running.
+func (c *Cursor) tickLane(plan *Plan, members []uint16) {
+	a, tick, data := &c.agent, plan.soleTask.Tick, plan.soleTask.Data.Offset
+	for _, i := range members {
+		c.point(i)
+		if answer := tick(unsafe.Add(a.block, data), a); answer != Running || a.wake != never {
+			c.leaveLane(plan, answer)
+		}
+	}
+}
+
+// leaveLane finishes the update of an agent whose tick did more than go on.
+func (c *Cursor) leaveLane(plan *Plan, answer Status) {
+	c.agent.takeOver(stepTick, pickup{task: plan.soleTask, answer: answer})
+	c.finish(false)
+	c.joinLane(plan)
+}
+
+func (c *Cursor) followLane(plan *Plan, members []uint16, restful bool) {
+	a := &c.agent
+	for _, i := range members {
+		c.point(i)
+		idle, wake := restful && a.canSleep(plan, c.pool.lanes.announced), c.chunk.alarm[i%ChunkSize]
+		a.wake = wake
+		if a.followSteps(plan); idle || a.stirred || a.wake != wake {
+			c.finish(idle && !a.stirred)
+			c.joinLane(plan)
+		}
+	}
+}
+
+// runLeavers takes the jumps of the leavers that have one, and appends the
+// others to alone. It leaves some only after a fault.
+func (c *Cursor) runLeavers(leavers, alone []uint16) (rest, allAlone []uint16) {
+	allAlone = alone
+	defer func() {
+		if c.agent.busy {
+			rest = after(leavers, c.at)
+			c.fault(recover())
+		}
+	}()
+	c.joinLane(nil)
+	for _, i := range leavers {
+		if !c.tryJump(i % ChunkSize) {
+			allAlone = append(allAlone, i)
+		}
+	}
+	c.agent.busy = false
+	return nil, allAlone
+}
+
+func (c *Cursor) tryJump(i uint16) bool {
+	a, lane, alarm := &c.agent, &c.chunk.lane[i%ChunkSize], &c.chunk.alarm[i%ChunkSize]
+	plan := c.plans[*lane]
+	if plan == nil || !plan.simple {
+		return false
+	}
+	c.point(i)
+	var j *jump
+	if a.wake = *alarm; a.now < a.wake {
+		j = a.decide(plan.shortcut)
+	} else {
+		j = a.jumpForTimer(plan)
+	}
+	if j == nil {
+		return false
+	}
+	if a.take(j); a.stirred {
+		c.finish(false)
+		c.joinLane(nil)
+	} else {
+		*lane, *alarm = a.laneOf(j.plan), a.wake
+	}
+	return true
+}
+
+// laneOf is the ID of a plan, or of its twin if the task that a lane would tick is not running.
+func (a *Agent) laneOf(plan *Plan) uint16 {
+	if t := plan.soleTask; t != nil && *a.mark(t) != markRunning {
+		return plan.ID + 1
+	}
+	return plan.ID
+}
