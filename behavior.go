@@ -13,6 +13,7 @@ import (
 //	Tick(*Context, Children) Status
 //
 // When it finishes or is canceled, its running children are canceled for it.
+// It is ticked in every cycle, unless it is [Passive].
 func RegisterComposite[T any](r *Registry, name string, options ...NodeOption) {
 	registerFlow[T](r, name, catalog.Composite, options, func(c engine.Children) Children { return Children{c} })
 }

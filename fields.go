@@ -44,6 +44,7 @@ func (c *Context) space(space uint8) unsafe.Pointer {
 type Read[T any] struct{ space uint8 }
 
 // Get returns a copy of the agent's T.
+// It faults the agent for an optional T that is not [Read.Present].
 func (r Read[T]) Get(c *Context) T { return *(*T)(c.space(r.space)) }
 
 // Present reports whether the host has supplied an optional T.

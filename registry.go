@@ -3,6 +3,8 @@ package statetree
 import (
 	"fmt"
 	"reflect"
+	"slices"
+	"time"
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/value"
@@ -40,10 +42,8 @@ func mustRegister(name string, err error) {
 
 // RegisterType lets a file declare variables of type T, and read its exported fields.
 func RegisterType[T any](r *Registry, name string) {
+	mustRegister(name, r.canName(reflect.TypeFor[T]()))
 	named := *r.catalog().Universe().Of(reflect.TypeFor[T]())
-	if named.Go.PkgPath() == "" && named.Kind != value.KindHost {
-		mustRegister(name, fmt.Errorf("%s is a type that files have already", named.Go))
-	}
 	named.Name = name
 	mustRegister(name, r.catalog().AddType(&named))
 }
@@ -53,5 +53,15 @@ func RegisterType[T any](r *Registry, name string) {
 func RegisterEnum[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64](
 	r *Registry, name string, members ...string,
 ) {
+	mustRegister(name, r.canName(reflect.TypeFor[T]()))
 	mustRegister(name, r.catalog().AddEnum(name, reflect.TypeFor[T](), members))
+}
+
+// canName refuses a type whose new name would change what other fields mean.
+func (r *Registry) canName(t reflect.Type) error {
+	own := []reflect.Type{reflect.TypeFor[Vec](), reflect.TypeFor[Tag](), reflect.TypeFor[Entity](), reflect.TypeFor[time.Duration]()}
+	if slices.Contains(own, t) || t.PkgPath() == "" && r.catalog().Universe().Of(t).Kind != value.KindHost {
+		return fmt.Errorf("%s is a type that files have already: declare one of your own", t)
+	}
+	return nil
 }

@@ -56,7 +56,7 @@ type dump struct{ strings.Builder }
 
 func (d *dump) line(depth int, format string, args ...any) {
 	d.WriteString(strings.Repeat("  ", depth))
-	fmt.Fprintf(d, format+"\n", args...)
+	fmt.Fprintf(&d.Builder, format+"\n", args...)
 }
 
 func (d *dump) values(title string, values []Value) {

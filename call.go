@@ -1,0 +1,48 @@
+package statetree
+
+import (
+	"errors"
+	"reflect"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// RegisterMethod lets the call task reach a record or a service of type T:
+//
+//	call: {member: body.heal, args: {amount: 20}, result: health}
+//
+// The exported fields of the struct Args are the arguments; use struct{} for
+// none. If R is [Status] or error it is the task's result. Otherwise the task
+// succeeds, and R, unless it is struct{}, can be stored.
+func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Context, *T, Args) R, options ...NodeOption) {
+	if method == nil {
+		mustRegister(name, errors.New("the method is nil"))
+	}
+	node := &catalog.Node{Name: name, Kind: catalog.Method}
+	invoke := func(data, receiver unsafe.Pointer, a *engine.Agent) R {
+		return method((*Context)(a), (*T)(receiver), *(*Args)(data))
+	}
+	switch typed := any(invoke).(type) {
+	case func(data, receiver unsafe.Pointer, a *engine.Agent) Status:
+		node.Call = func(data, receiver, _ unsafe.Pointer, a *engine.Agent) engine.Status {
+			return engine.StatusOf(typed(data, receiver, a) == Succeeded)
+		}
+	case func(data, receiver unsafe.Pointer, a *engine.Agent) error:
+		node.Call = func(data, receiver, _ unsafe.Pointer, a *engine.Agent) engine.Status {
+			return engine.StatusOf(typed(data, receiver, a) == nil)
+		}
+	default:
+		if result := reflect.TypeFor[R](); result.Size() > 0 {
+			node.Result = r.catalog().Universe().Of(result)
+		}
+		node.Call = func(data, receiver, result unsafe.Pointer, a *engine.Agent) engine.Status {
+			*(*R)(result) = invoke(data, receiver, a)
+			return engine.Succeeded
+		}
+	}
+	mustRegister(name, applyOptions(node, options))
+	mustRegister(name, r.catalog().Describe(node, reflect.TypeFor[Args](), catalog.Input, specialOf))
+	mustRegister(name, r.catalog().AddMethod(reflect.TypeFor[T](), node))
+}
