@@ -64,8 +64,13 @@ func (c *Context) Event(tag Tag) Event {
 	return Event{c.agent().Program().Event(value.Tag(tag))}.From(c.Self())
 }
 
-// Send queues an event for the agent's next update.
-func (c *Context) Send(e Event) error { return c.agent().Send(&e.event) }
+// Send queues an event for the agent's next update. One with no origin is from the agent.
+func (c *Context) Send(e Event) error {
+	if e.Origin() == 0 {
+		e = e.From(c.Self())
+	}
+	return c.agent().Send(&e.event)
+}
 
 // Visit is what a node wants after it has looked at an event.
 type Visit uint8

@@ -2,11 +2,7 @@ package statetree
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"reflect"
-	"slices"
-	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
@@ -69,72 +65,9 @@ func Logger(logger *slog.Logger) Option {
 // OnStatus calls changed after each Start, Update or Stop that changed the status.
 func OnStatus(changed func(*Instance, Status)) Option {
 	return hostOption(func(h *engine.Host) {
-		if h.OnStatus = nil; changed != nil {
+		h.OnStatus = nil
+		if changed != nil {
 			h.OnStatus = func(a *engine.Agent, status engine.Status) { changed((*Instance)(a), Status(status)) }
 		}
 	})
-}
-
-// supply is a record or a service of the host's.
-type supply struct {
-	name string
-	of   reflect.Type
-	at   unsafe.Pointer
-}
-
-// Supply gives the instance its record or service of type T. The tree reads and
-// writes it in place, so it must stay where it is, or be supplied again.
-func Supply[T any](p *T) Option { return SupplyAs("", p) }
-
-// SupplyAs is [Supply] for a schema that has several of one type.
-func SupplyAs[T any](name string, p *T) Option {
-	return supply{name, reflect.TypeFor[T](), unsafe.Pointer(p)}
-}
-
-func (s supply) fits(space engine.Space) bool { return space.Takes(s.name, s.of) }
-
-func (s supply) apply(a *engine.Agent) error {
-	if a.InCrowd() {
-		return errInCrowd
-	}
-	if s.at == nil {
-		return fmt.Errorf("the %s that was supplied is nil", s.of)
-	}
-	spaces := a.Program().Spaces
-	at := slices.IndexFunc(spaces, s.fits)
-	if at < 0 { // a tree that the instance is given later may want it
-		host := a.OwnHost()
-		spare, _ := host.Owner.([]supply)
-		host.Owner = append(slices.DeleteFunc(spare, func(old supply) bool { return old.name == s.name && old.of == s.of }), s)
-		return nil
-	}
-	if other := slices.IndexFunc(spaces[at+1:], s.fits); other >= 0 {
-		return fmt.Errorf("%s has both %s and %s: use SupplyAs", a.Program().Name, spaces[at], spaces[at+1+other])
-	}
-	a.SetSpace(uint8(at+1), s.at)
-	return nil
-}
-
-// suppliesOf lists what a lone instance has been given.
-func suppliesOf(a *engine.Agent) []supply {
-	spare, _ := a.Host().Owner.([]supply)
-	var all []supply
-	for i, space := range a.Program().Spaces {
-		if at := a.SpaceAt(uint8(i + 1)); !space.Boxed && at != nil {
-			all = append(all, supply{space.Name, space.Type, at})
-		}
-	}
-	return append(all, spare...)
-}
-
-// supplyFor finds what would fill a space, preferring one of the same name.
-func supplyFor(space engine.Space, supplies []supply) unsafe.Pointer {
-	at := slices.IndexFunc(supplies, func(s supply) bool { return s.of == space.Type && s.name == space.Name })
-	if at < 0 {
-		at = slices.IndexFunc(supplies, func(s supply) bool { return s.fits(space) })
-	}
-	if at < 0 {
-		return nil
-	}
-	return supplies[at].at
 }

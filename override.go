@@ -1,0 +1,85 @@
+package statetree
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/engine"
+)
+
+// Override makes the links whose slot has exactly this tag run another tree,
+// from the next time that their state is entered. The link's `with` and `share`
+// apply to it, and the reference's params beat `with`.
+//
+// If the tree does not fit, nothing changes and the error says why. The first
+// use of a tree in a slot compiles it in; later instances share that work.
+func (i *Instance) Override(slot string, r Reference) error {
+	if err := i.canTake(r); err != nil {
+		return err
+	}
+	if slot == "" {
+		return errors.New("the slot has no name")
+	}
+	a, unit := i.agent(), i.unit()
+	extension := compile.Extension{Slot: a.Program().Universe.Tags.Intern(slot), Tree: r.tree.unit()}
+	if !unit.Has(extension) {
+		if a.InCrowd() {
+			return notNamed(r)
+		}
+		if err := i.extend(extension); err != nil {
+			return err
+		}
+	}
+	for _, o := range i.unit().Overrides() {
+		if o.Extension == extension {
+			o.Choose(a)
+			if err := r.giveArguments(a, o); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (i *Instance) extend(extension compile.Extension) error {
+	a, unit := i.agent(), i.unit()
+	var problems diag.List
+	longer, err := unit.Extend(&problems, extension)
+	if err != nil {
+		return err
+	}
+	if longer == nil {
+		return slices.DeleteFunc(problemsOf(problems.Problems()), func(p Problem) bool { return p.Warning })
+	}
+	return moveTo(a, longer.Program(), func() {
+		a.Extend(longer.Program())
+		longer.CarryOverrides(a, len(unit.Overrides()))
+	})
+}
+
+func (r Reference) giveArguments(a *engine.Agent, o *compile.Override) error {
+	p := r.tree.program()
+	for _, param := range r.params {
+		if err := param.writeTo(p, p.Main(), func(v *engine.Variable) unsafe.Pointer { return o.Give(a, v.Name) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RemoveOverride gives the slot its own tree back, from the next time that its
+// state is entered. It reports whether there was an override.
+func (i *Instance) RemoveOverride(slot string) (removed bool) {
+	a := i.agent()
+	tag, _ := a.Program().Universe.Tags.Lookup(slot)
+	for _, o := range i.unit().Overrides() {
+		if o.Slot == tag && o.Chosen(a) {
+			a.ChooseLink(o.State, 0)
+			removed = true
+		}
+	}
+	return removed
+}
