@@ -35,6 +35,11 @@ type command struct {
 
 func (worker *worker) add(sender *engine.Agent, c command) {
 	c.sender = statetree.Entity(sender.Self())
+	if w := worker.world; w.reporting && c.kind == reportEnd {
+		// OnEnd may start a tree that ends at once, which would never let the step finish.
+		w.lateEnds = append(w.lateEnds, c)
+		return
+	}
 	worker.commands = append(worker.commands, c)
 }
 
@@ -65,8 +70,11 @@ func Defer(c *statetree.Context) Commands {
 	return Commands{(*engine.Agent)(c), worker}
 }
 
-// Send is [World.Send]. An event that is refused is logged.
+// Send is [World.Send]. An event with no origin is from the node's agent. One that is refused is logged.
 func (c Commands) Send(agent statetree.Entity, event statetree.Event) {
+	if event.Origin() == 0 {
+		event = event.From(statetree.Entity(c.agent.Self()))
+	}
 	c.worker.add(c.agent, command{kind: sendEvent, target: agent, event: event})
 }
 
@@ -156,6 +164,8 @@ func (w *World) reportEnd(c *command) {
 	_ = w.Do(c.sender, func(i *statetree.Instance) { ended = i.Status() != statetree.Running })
 	switch {
 	case ended && w.options.OnEnd != nil:
+		w.reporting = true
+		defer func() { w.reporting = false }()
 		w.options.OnEnd(c.sender, c.status)
 	case c.fault != nil:
 		w.options.Logger.Error("agent faulted", "fault", c.fault)

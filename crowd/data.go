@@ -3,13 +3,13 @@ package crowd
 // The invariant of the raw pointers here: a provider's pointers are to values of its type.
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
 )
@@ -68,9 +68,9 @@ func Slice[T any](values func() []T) Data {
 }
 
 // Accessor takes a component from any storage of the host's. It calls find each
-// time that an agent runs, from any worker. An agent for which it is nil
-// faults, unless the component is optional. Agents are then run one by one,
-// which is slower than with a Column or a Slice.
+// time that an agent is spawned, lent or run, from any worker. An agent that runs
+// while it is nil faults, unless the component is optional. Agents are not
+// grouped by state, so this is slower than a Column or a Slice.
 func Accessor[T any](find func(agent statetree.Entity) *T) Data {
 	return &provider{of: reflect.TypeFor[T](), source: fixedSource(engine.Source{
 		At: func(agent value.Entity) unsafe.Pointer { return unsafe.Pointer(find(statetree.Entity(agent))) },
@@ -92,46 +92,12 @@ func Announced(data Data) Data {
 	return &announced
 }
 
-// Requirement is a component or a service that a tree's nodes or expressions use.
-type Requirement struct {
-	Name     string // from the schema; empty without one
-	Type     reflect.Type
-	Service  bool // the schema says that agents share it
-	Writes   bool
-	Optional bool
-}
-
-// Requirements lists what a population of the tree needs.
-func Requirements(tree *statetree.Tree) []Requirement {
-	return requirementsOf((*compile.Unit)(tree).Program())
-}
-
-// Requirements lists what all the population's trees need.
-func (p *Population) Requirements() []Requirement { return requirementsOf(p.pool.Program()) }
-
-func requirementsOf(program *engine.Program) (all []Requirement) {
-	for _, space := range program.Spaces {
-		if !space.Boxed {
-			all = append(all, Requirement{space.Name, space.Type, space.Service, space.Writes, space.Optional})
-		}
-	}
-	return all
-}
-
-// StandIn meets the requirement with zero values, for trying a tree without its game.
-func (r Requirement) StandIn() Data {
-	if others, ok := othersFor(r.Type); ok {
-		return Named(r.Name, others)
-	}
-	if r.Service {
-		return Named(r.Name, serviceAt(r.Type, reflect.New(r.Type).UnsafePointer()))
-	}
-	return Named(r.Name, newStore(r.Type).provider())
-}
-
 // provide finds the data for each of a program's spaces.
 func (p *Population) provide(program *engine.Program, data []Data) ([]engine.Source, error) {
 	for _, d := range data {
+		if d == nil {
+			return nil, errors.New("the population's data has a nil entry")
+		}
 		if err := p.take(d.provider()); err != nil {
 			return nil, err
 		}

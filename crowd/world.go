@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log/slog"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/statetree-go/statetree"
@@ -38,7 +39,8 @@ type Options struct {
 	// Logger receives the trees' messages. The default is slog's.
 	Logger *slog.Logger
 	// OnEnd is told, after the step, of each agent whose tree ended in it. The
-	// agent stays until it is despawned. Without OnEnd, faults are logged.
+	// agent stays until it is despawned. Without OnEnd, faults are logged. An
+	// end that OnEnd itself causes is told after the next step.
 	OnEnd func(agent statetree.Entity, status statetree.Status)
 	// Profile times states and nodes for [World.Profile], at a large cost in speed.
 	Profile bool
@@ -53,10 +55,13 @@ type World struct {
 	now         time.Duration
 	// busy is set while a cursor is in use, and settling while commands are applied.
 	busy, settling bool
+	reporting      bool // OnEnd is being called
+	firstToStart   int  // the population that has the first claim on the start budget
 
-	signals signals
-	pending []command
-	jobs    jobs
+	signals  signals
+	pending  []command
+	lateEnds []command // the ends that OnEnd caused, to be reported after the next step
+	jobs     jobs
 }
 
 // NewWorld makes an empty world.
@@ -81,20 +86,29 @@ func (w *World) Now() time.Duration { return w.now }
 // It panics if it is called from inside a step, a Do or a callback of the world's.
 func (w *World) Step(dt time.Duration) {
 	w.advance(dt, true)
-	budget := w.options.StartBudget
-	if budget <= 0 {
-		budget = math.MaxInt
-	}
-	for _, p := range w.populations {
-		if p.runs {
-			budget -= p.pool.Admit(budget)
-		}
-	}
+	w.admit()
 	w.using(func() {
 		for _, wave := range w.waves {
 			w.run(wave)
 		}
 	})
+}
+
+// admit spends the start budget. Populations take turns to go first, so that none waits for ever.
+func (w *World) admit() {
+	budget := w.options.StartBudget
+	if budget <= 0 {
+		budget = math.MaxInt
+	}
+	for n := range w.populations {
+		at := (w.firstToStart + n) % len(w.populations)
+		if p := w.populations[at]; p.runs {
+			if budget -= p.pool.Admit(budget); budget == 0 {
+				w.firstToStart = at + 1
+				return
+			}
+		}
+	}
 }
 
 // Advance moves the clock by dt and updates nobody. With [World.Update] it
@@ -107,6 +121,8 @@ func (w *World) advance(dt time.Duration, all bool) {
 	}
 	w.now += min(max(dt, 0), math.MaxInt64-1-w.now)
 	w.deliverDue()
+	w.workers[0].commands = append(w.workers[0].commands, w.lateEnds...)
+	w.lateEnds = slices.Delete(w.lateEnds, 0, len(w.lateEnds))
 	for _, p := range w.populations {
 		p.pool.Advance(dt, all)
 	}
