@@ -1,0 +1,56 @@
+package crowd_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/crowd"
+	kit "github.com/statetree-go/statetree/internal/testkit"
+)
+
+func logDelta(c *statetree.Context) { c.Log(c.Delta().String()) }
+
+func TestIntervalsAreStaggeredAndLoseNoTime(t *testing.T) {
+	r, updates := newRig(t, crowd.Options{}), 0
+	given := make([]time.Duration, 1000)
+	agents := r.spawn(r.add(`tasks: [script]`, running(func(c *statetree.Context) {
+		updates++
+		given[crowd.Index(c.Self())] += c.Delta()
+	})), len(given))
+	kit.OK(t, r.SetInterval(time.Second, agents...))
+	r.step("")
+	for range 20 {
+		updates = 0
+		if r.step(""); updates < 95 || updates > 105 {
+			t.Errorf("%d of 1,000 agents ran in a tenth of their interval", updates)
+		}
+	}
+	kit.OK(t, r.SetInterval(0, agents...))
+	r.step("")
+	kit.Equal(t, given, slices.Repeat([]time.Duration{r.Now()}, len(given)))
+}
+
+func TestOnlyActivateCutsAnIntervalShort(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	agent := r.one("tasks: [script]\neffects: [{event: poke, do: [log: poked]}]", running(logDelta))
+	r.step("100ms")
+	kit.OK(t, errors.Join(r.SetInterval(time.Hour, agent), r.Signal("a", agent)))
+	r.send(agent, "poke")
+	r.step("")
+	kit.OK(t, r.Signal(crowd.Activate, agent))
+	r.step("poked; 200ms")
+	r.step("")
+}
+
+func TestHostChoosesWhomToUpdate(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	agents := r.spawn(r.add(`tasks: [script]`, running(func(c *statetree.Context) { kit.Logf(c, "%d:%v", crowd.Index(c.Self()), c.Delta()) })), 2)
+	for _, chosen := range [][]statetree.Entity{{agents[1], agents[0]}, {agents[1]}, nil} {
+		r.Advance(kit.Frame)
+		kit.OK(t, r.Update(chosen...))
+	}
+	r.step("1:100ms; 0:100ms; 1:100ms; 0:300ms; 1:200ms")
+}

@@ -1,0 +1,59 @@
+package crowd_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/crowd"
+	kit "github.com/statetree-go/statetree/internal/testkit"
+)
+
+func logSignals(c *statetree.Context) {
+	kit.Logf(c, "%t %t", crowd.Signaled(c, "a"), crowd.Signaled(c, "b"))
+}
+
+func TestSignalsOfOneStepGiveOneUpdate(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	agent := r.one(`tasks: [on_news]`, running(logSignals))
+	r.doze()
+	kit.OK(t, errors.Join(r.Signal("a", agent, agent), r.Signal("b", agent), r.SignalAfter(250*time.Millisecond, "b", agent)))
+	r.step("true true")
+	r.step("")
+	r.step("false true")
+	r.step("")
+}
+
+func TestReselect(t *testing.T) {
+	r, bodies := newRig(t, crowd.Options{}), crowd.NewColumn[body]()
+	agent := r.one("schema: unit\nstates: {Well: {if: body.health > 0}, Ill: }", bodies)
+	r.doze()
+	bodies.Get(agent).Health = 1
+	kit.OK(t, r.Signal(crowd.Reselect, agent))
+	r.step("")
+	kit.Equal(t, r.read(agent).Active, "Well")
+}
+
+func TestSignalNamesAreBounded(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	for i := range 64 {
+		kit.OK(t, r.Signal(crowd.Signal(fmt.Sprint(i))))
+	}
+	kit.Fails(t, r.Signal("more"), "at most 64")
+}
+
+func TestSignalDriven(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	agent := kit.Must(kit.Must(r.AddPopulation(crowd.Config{
+		Tree: r.load(`tasks: [script, wait: 800ms]`).With(), Data: []crowd.Data{running(logDelta)}, SignalDriven: true,
+	})).Spawn())
+	r.step("100ms")
+	r.doze()
+	kit.OK(t, r.Signal("a", agent))
+	r.step("400ms")
+	r.step("")
+	r.step("")
+	r.step("300ms")
+}

@@ -1,0 +1,127 @@
+// Package testkit holds what the tests of the public packages have in common.
+// It uses only their exported names, as a game would.
+package testkit
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/statetree-go/statetree"
+)
+
+// Frame is the dt of the tests' updates.
+const Frame = 100 * time.Millisecond
+
+// Must returns v, and panics for an error.
+func Must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// OK ends the test for an error.
+func OK(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Equal compares deeply.
+func Equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+// Fails wants an error that has each of the parts.
+func Fails(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got the error %v\nwant one with %q", err, part)
+		}
+	}
+}
+
+// ErrorOf drops the value of a call.
+func ErrorOf[T any](_ T, err error) error { return err }
+
+// PanicOf is what work panics with, or nil.
+func PanicOf(work func()) (err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("%v", panicked)
+		}
+	}()
+	work()
+	return nil
+}
+
+// NoAllocation wants work to allocate nothing once it has warmed up.
+func NoAllocation(t *testing.T, work func()) {
+	t.Helper()
+	if raceDetector {
+		t.Skip("the race detector allocates")
+	}
+	batch := func() { // AllocsPerRun rounds down, and would hide a rare one
+		for range 50 {
+			work()
+		}
+	}
+	if n := testing.AllocsPerRun(2, batch); n > 0 {
+		t.Errorf("%v allocations in 50 runs", n)
+	}
+}
+
+// Compile loads a tree from its text, as test.tree.yaml.
+func Compile(nodes *statetree.Registry, text string) (*statetree.Tree, error) {
+	return statetree.Load(fstest.MapFS{"test.tree.yaml": {Data: []byte(text)}}, "test.tree.yaml", nodes)
+}
+
+// Load is Compile for a tree that must not be refused.
+func Load(nodes *statetree.Registry, text string) *statetree.Tree { return Must(Compile(nodes, text)) }
+
+// Log is a slog handler that keeps the messages.
+type Log struct {
+	mu       sync.Mutex
+	messages []string
+}
+
+// Enabled takes every level.
+func (*Log) Enabled(context.Context, slog.Level) bool { return true }
+
+// WithAttrs ignores them.
+func (l *Log) WithAttrs([]slog.Attr) slog.Handler { return l }
+
+// WithGroup ignores it.
+func (l *Log) WithGroup(string) slog.Handler { return l }
+
+// Handle keeps the message.
+func (l *Log) Handle(_ context.Context, record slog.Record) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.messages = append(l.messages, record.Message)
+	return nil
+}
+
+// Take returns the messages since it was last called, joined by "; ".
+func (l *Log) Take() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	text := strings.Join(l.messages, "; ")
+	l.messages = nil
+	return text
+}
+
+// Logf logs from a node.
+func Logf(c *statetree.Context, format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }

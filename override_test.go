@@ -1,0 +1,104 @@
+package statetree_test
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/statetree-go/statetree"
+	kit "github.com/statetree-go/statetree/internal/testkit"
+)
+
+const slotTree = `
+vars: {score: 0}
+states:
+  Work:
+    link: {tree: usual, slot: job, with: {pay: 2}, share: {earned: score}}
+    transitions: [{event: again, to: Work}]
+subtrees:
+  usual: {params: {pay: 0}, vars: {earned: 0}, tasks: [log: usual, idle]}`
+
+const jobHead = "params: {pay: 0}\nvars: {earned: 0}\n"
+
+func TestOverrideAppliesOnTheNextEntry(t *testing.T) {
+	r := start(t, nil, slotTree)
+	job := kit.Load(r.tree.Registry(), jobHead+"tasks: [set: {earned: earned + pay}, log: 'job {earned}', idle]")
+	kit.OK(t, r.Override("job", job.With()))
+	r.step("usual")
+	r.step("job 2", "again")
+	kit.OK(t, r.Override("job", job.With(statetree.Param("pay", 10))))
+	r.step("job 12", "again")
+	kit.Equal(t, kit.Must(statetree.VarOf[int](r.tree, "score")).Get(r.Instance), 12)
+	kit.Equal(t, r.RemoveOverride("job"), true)
+	kit.Equal(t, r.RemoveOverride("job"), false)
+	r.step("")
+	r.step("usual", "again")
+}
+
+func TestOverrideThatDoesNotFitChangesNothing(t *testing.T) {
+	nodes := schemaNodes()
+	r := start(t, nodes, slotTree)
+	fitting := kit.Load(nodes, jobHead+"tasks: [log: fits, idle]")
+	kit.OK(t, r.Override("job", fitting.With()))
+	for text, want := range map[string]string{
+		"vars: {earned: 0}\ntasks: [idle]":                                                    "pay",
+		"params: {pay: 0}\nvars: {earned: true}\ntasks: [idle]":                               "type-mismatch",
+		jobHead + "tasks: [report]":                                                           "not been supplied",
+		jobHead + "schema: actor\ntasks: [idle]":                                              "bad-schema",
+		jobHead + "states: {A: {link: {tree: s, slot: job}}}\nsubtrees: {s: {tasks: [idle]}}": "link-cycle",
+	} {
+		kit.Fails(t, r.Override("job", kit.Load(nodes, text).With()), want)
+	}
+	kit.Fails(t, r.Override("job.night", fitting.With()), "no slot")
+	kit.Fails(t, r.Override("", fitting.With()), "no name")
+	kit.Fails(t, r.Override("job", fitting.With(statetree.Param("pay", true))), "pay is")
+	r.step("usual; fits", "again")
+}
+
+func TestOverrideLeavesARunUndisturbed(t *testing.T) {
+	var desk statetree.Poster[string]
+	nodes := withTask[courier]("courier")
+	r := start(t, nodes, `
+vars: {name: {type: string}}
+events: {say: {text: string}, slow: {text: string}}
+effects: [{event: say, do: [log: "{name} {event.text}"]}]
+states:
+  Wait:
+    tasks: [courier: "got "]
+    transitions: [{event: slow, delay: 200ms, do: [log: "{event.text}"], to: stay}]
+    when_done: Work
+  Work: {link: {tree: usual, slot: job}}
+subtrees: {usual: {tasks: [idle]}}`, statetree.Supply(&desk))
+	type text struct{ Text string }
+	kit.OK(t, statetree.Set(r.Instance, "name", "Ann"))
+	kit.OK(t, r.SendEvent(kit.Must(statetree.NewEvent(r.tree, "slow", text{"armed"}))))
+	r.step("")
+	kit.OK(t, r.SendEvent(kit.Must(statetree.NewEvent(r.tree, "say", text{"queued"}))))
+	desk.Post("mail")
+	job := kit.Load(nodes, "params: {word: {type: string}}\nevents: {more: {n: 1}}\ntasks: [courier: '{word} ']")
+	kit.OK(t, r.Override("job", job.With(statetree.Param("word", "job"))))
+	runtime.GC()
+	r.step("got mail; Ann queued")
+	r.step("armed")
+	kit.Equal(t, desk.Finish(statetree.Succeeded), true)
+	r.step("")
+	desk.Post("mail")
+	r.step("job mail", "more")
+}
+
+func TestNestedSlots(t *testing.T) {
+	r := start(t, nil, slotTree)
+	nodes := r.tree.Registry()
+	job := func(name string) statetree.Reference {
+		return kit.Load(nodes, jobHead+"tasks: [log: "+name+", idle]\nstates: {A: {link: {tree: s, slot: tool}}}\nsubtrees: {s: {tasks: [log: hands, idle]}}").With()
+	}
+	tool := kit.Load(nodes, "params: {n: 0}\ntasks: [log: 'axe {n}', idle]").With(statetree.Param("n", 2))
+	kit.Fails(t, r.Override("tool", tool), "no slot")
+	kit.OK(t, r.Override("job", job("chop")))
+	r.step("usual; chop; hands", "again")
+	kit.OK(t, r.Override("tool", tool))
+	r.step("chop; axe 2", "again")
+	kit.OK(t, r.Override("job", job("carve")))
+	r.step("carve; axe 2", "again")
+	kit.OK(t, r.Replace(r.tree.With()))
+	r.logged("usual")
+}

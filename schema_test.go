@@ -1,0 +1,109 @@
+package statetree_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/statetree-go/statetree"
+	kit "github.com/statetree-go/statetree/internal/testkit"
+)
+
+type (
+	vitals struct{ Health, Armor float32 }
+	radio  struct{ Calls int }
+	caller struct {
+		Vitals statetree.Read[vitals]
+		Radio  statetree.Write[radio] `tree:"optional"`
+	}
+	healing struct{ Amount float32 }
+)
+
+func (n *caller) Enter(c *statetree.Context) statetree.Status {
+	if radio := n.Radio.Get(c); radio != nil {
+		radio.Calls++
+	}
+	kit.Logf(c, "%v", n.Vitals.Get(c).Health)
+	return statetree.Running
+}
+
+func schemaNodes() *statetree.Registry {
+	nodes := withTask[caller]("report")
+	statetree.RegisterTask[holder](nodes, "holder")
+	statetree.RegisterEvaluator[stopwatch](nodes, "stopwatch")
+	statetree.RegisterSchema(nodes, "actor", statetree.ActorSchema[vitals]("health"))
+	statetree.RegisterSchema(nodes, "steered", statetree.ControllerSchema[vitals, radio]())
+	statetree.RegisterSchema(nodes, "entity", statetree.CrowdSchema(statetree.DataOf[vitals]("body")))
+	statetree.RegisterSchema(nodes, "pair", statetree.Schema{Context: []statetree.Data{statetree.DataOf[vitals]("left"), statetree.DataOf[vitals]("right")}})
+	statetree.RegisterSchema(nodes, "strict", statetree.Schema{Nodes: []string{}, NoEvaluators: true, NoParams: true, OneTask: true})
+	statetree.RegisterMethod(nodes, "heal", func(_ *statetree.Context, v *vitals, args healing) float32 {
+		v.Health += args.Amount
+		return v.Health
+	})
+	statetree.RegisterMethod(nodes, "block", func(*statetree.Context, *vitals, struct{}) error { return errors.New("no shield") })
+	statetree.RegisterMethod(nodes, "stand", func(*statetree.Context, *vitals, struct{}) statetree.Status { return statetree.Succeeded })
+	return nodes
+}
+
+func TestContextIsReadAndWrittenInPlace(t *testing.T) {
+	body := vitals{Health: 50}
+	r := start(t, schemaNodes(), `
+schema: actor
+states:
+  Well: {transitions: [{if: actor.health < 10, set: {actor.health: 99}, to: succeed}]}`, statetree.Supply(&body))
+	kit.Equal(t, r.Update(kit.Frame), statetree.Running)
+	body.Health = 5
+	kit.Equal(t, r.Update(kit.Frame), statetree.Succeeded)
+	kit.Equal(t, body.Health, 99)
+}
+
+func TestSchemaViolations(t *testing.T) {
+	for text, want := range map[string]string{
+		"strict\ntasks: [holder]":                              "does not allow the node holder",
+		"strict\nevaluators: [stopwatch]":                      "evaluators",
+		"strict\nparams: {p: 1}":                               "params",
+		"strict\nstates: {A: {tasks: [idle, idle]}}":           "bad-schema",
+		"actor\ntasks: [report]":                               "supplies no one",
+		"actor\ntasks: [set: {actor.armor: 1}]":                "read-only",
+		"entity\nvars: {s: {type: string}}":                    "bad-storage",
+		"actor\ntasks: [call: actor.heel]":                     "heal",
+		"actor\ntasks: [call: actor.heal]":                     "unbound-input",
+		"actor\ntasks: [call: {member: actor.heal, args: 1s}]": "type-mismatch",
+	} {
+		kit.Fails(t, refusal(schemaNodes(), "schema: "+text), "test.tree.yaml:2:", want)
+	}
+}
+
+func TestServices(t *testing.T) {
+	nodes, body, shared := schemaNodes(), statetree.Supply(&vitals{Health: 3}), radio{}
+	const text = "schema: steered\ntasks: [report]"
+	tree := kit.Load(nodes, text)
+	bare := kit.Must(tree.New())
+	kit.Fails(t, bare.Start(), "needs actor")
+	kit.Equal(t, bare.Status(), statetree.Unset)
+	kit.Fails(t, kit.ErrorOf(tree.New(statetree.Supply[radio](nil))), "is nil")
+	start(t, nodes, text, body).logged("3")
+	start(t, nodes, text, body, statetree.Supply(&shared))
+	kit.Equal(t, shared.Calls, 1)
+}
+
+const pairTree = "schema: pair\ntasks: [log: '{left.health} {right.health}', idle]"
+
+func TestRecordsOfOneType(t *testing.T) {
+	nodes := schemaNodes()
+	kit.Fails(t, kit.ErrorOf(kit.Load(nodes, pairTree).New(statetree.Supply(&vitals{}))), "use SupplyAs")
+	start(t, nodes, pairTree, statetree.SupplyAs("right", &vitals{Health: 2.5}), statetree.SupplyAs("left", &vitals{Health: 1.5})).logged("1.5 2.5")
+}
+
+func TestCall(t *testing.T) {
+	r := start(t, schemaNodes(), `
+schema: actor
+vars: {now: 0.0}
+states:
+  A:
+    tasks: [call: {member: actor.heal, args: {amount: 2.5}, result: now}, call: actor.stand, log: "{now}"]
+    when_success: B
+  B: {tasks: [call: actor.block], when_failure: C}
+  C:`, statetree.Supply(&vitals{Health: 1}))
+	r.logged("3.5")
+	kit.Equal(t, r.Active(), "C")
+}

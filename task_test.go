@@ -1,0 +1,222 @@
+package statetree_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/statetree-go/statetree"
+	kit "github.com/statetree-go/statetree/internal/testkit"
+)
+
+type narrator struct {
+	N int `tree:"param"`
+}
+
+func (n *narrator) Enter(c *statetree.Context) statetree.Status {
+	kit.Logf(c, "enter %d", n.N)
+	return statetree.Running
+}
+
+func (n *narrator) Tick(c *statetree.Context) statetree.Status {
+	kit.Logf(c, "tick %d", n.N)
+	return statetree.Running
+}
+func (n *narrator) Exit(c *statetree.Context)  { kit.Logf(c, "exit %d", n.N) }
+func (*narrator) Suspend(c *statetree.Context) { c.Log("suspend") }
+func (*narrator) Resume(c *statetree.Context)  { c.Log("resume") }
+func (*narrator) Completed(c *statetree.Context, done statetree.Completion) {
+	kit.Logf(c, "%s %v below %s: %t", done.State.Path(), done.Result, c.State().Name(), c.State().Contains(done.State))
+}
+
+func TestTaskHooks(t *testing.T) {
+	r := start(t, withTask[narrator]("narrate"), `
+states:
+  A:
+    tasks: [narrate]
+    transitions: [{event: hold, push: B}]
+    states: {Child: {tasks: [wait_for: go]}}
+  B: {transitions: [{event: back, to: return}]}`)
+	r.step("enter 0; tick 0")
+	r.step("suspend", "hold")
+	r.step("resume; tick 0", "back")
+	r.step("tick 0; A/Child succeeded below A: true", "go")
+	r.Stop()
+	r.logged("exit 0")
+}
+
+func TestTaskOptions(t *testing.T) {
+	for name, c := range map[string]struct {
+		option statetree.NodeOption
+		want   string
+	}{
+		"none":            {statetree.Doc("."), "enter 0; tick 1; exit 1; enter 2; tick 2; exit 2"},
+		"NoTick":          {statetree.NoTick(), "enter 0; exit 0; enter 2; exit 2"},
+		"TickOnEvents":    {statetree.TickOnEvents(), "enter 0; exit 0; enter 2; tick 2; exit 2"},
+		"KeepByDefault":   {statetree.KeepByDefault(), "enter 0; tick 1; tick 2; exit 2"},
+		"NoRefreshOnTick": {statetree.NoRefreshOnTick(), "enter 0; tick 0; exit 0; enter 2; tick 2; exit 2"},
+		"RefreshOnExit":   {statetree.RefreshOnExit(), "enter 0; tick 1; exit 2; enter 2; tick 2; exit 2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t, withTask[narrator]("narrate", c.option), `
+vars: {n: 0}
+states: {A: {tasks: [narrate: n], transitions: [{event: again, consume: false, to: A}]}}`)
+			kit.OK(t, statetree.Set(r.Instance, "n", 1))
+			r.Update(kit.Frame)
+			kit.OK(t, errors.Join(statetree.Set(r.Instance, "n", 2), r.Send("again")))
+			r.Update(kit.Frame)
+			r.Stop()
+			r.logged(c.want)
+		})
+	}
+}
+
+type answer struct {
+	With statetree.Status `tree:"param"`
+}
+
+func (a *answer) Enter(*statetree.Context) statetree.Status { return a.With }
+
+func TestInstantTask(t *testing.T) {
+	const cleanup = `states: {A: {cleanup: [answer: 2]}}`
+	kit.Fails(t, refusal(withTask[answer]("answer"), cleanup), "bad-state")
+	nodes := withTask[answer]("answer", statetree.Instant())
+	kit.OK(t, refusal(nodes, cleanup))
+	kit.Fails(t, kit.Must(kit.Load(nodes, `tasks: [answer: 1]`).New()).Start(), "registered as instant")
+}
+
+type reasoner struct{}
+
+func (*reasoner) explain(c *statetree.Context, hook string) {
+	r := c.Reason()
+	text := hook + " " + r.Source.Path() + ">" + r.Target.Path()
+	for i, set := range []bool{r.Restart, r.Finished, r.Canceled, r.Stop} {
+		if set {
+			text += []string{" restart", " finished", " canceled", " stop"}[i]
+		}
+	}
+	c.Log(text)
+}
+
+func (r *reasoner) Enter(c *statetree.Context) statetree.Status {
+	r.explain(c, "enter")
+	return statetree.Running
+}
+
+func (*reasoner) Tick(c *statetree.Context) statetree.Status {
+	c.VisitEvents(func(statetree.Event) statetree.Visit {
+		c.Finish(statetree.Succeeded)
+		return statetree.StopVisiting
+	})
+	return statetree.Running
+}
+func (r *reasoner) Exit(c *statetree.Context) { r.explain(c, "exit") }
+
+func TestReason(t *testing.T) {
+	nodes := withTask[reasoner]("why")
+	r := start(t, nodes, `
+states:
+  A: {tasks: [why], transitions: [{event: again, to: A}], when_done: B}
+  B: {tasks: [why], repeat: true, transitions: [{event: away, to: C}]}
+  C: {tasks: [why], exit: [succeed], transitions: [{event: away, to: A}]}`)
+	r.logged("enter >A")
+	r.step("exit A>A restart canceled; enter A>A restart", "again")
+	r.step("exit A>B finished; enter A>B", "done")
+	r.step("", "done")
+	r.step("exit B>B restart finished; enter B>B restart")
+	r.step("exit B>C canceled; enter B>C", "away")
+	r.step("exit C>A canceled", "away")
+	r.step("")
+	r.step("enter C>A")
+	r.Stop()
+	r.logged("exit A> canceled stop")
+}
+
+type decider struct {
+	To       statetree.Target
+	Priority int8 `tree:"param"`
+	Fallback bool `tree:"param"`
+}
+
+func (d *decider) Decide(c *statetree.Context) {
+	if err := c.Request(statetree.Transition{To: d.To, Priority: statetree.Priority(d.Priority), Fallback: d.Fallback}); err != nil {
+		panic(err)
+	}
+}
+
+func TestRequests(t *testing.T) {
+	for fields, want := range map[string]string{
+		"to: B": "B", "to: next": "B", "to: Shut": "Row", "to: Shut, fallback: true": "Row2", "to: succeed": "",
+		fmt.Sprintf("to: B, priority: %d", statetree.Low): "Row",
+	} {
+		t.Run(fields, func(t *testing.T) {
+			r := start(t, withTask[decider]("decide"), `
+vars: {open: false}
+states:
+  A: {tasks: [decide: {`+fields+`}], transitions: [{if: not open, to: Row}]}
+  B:
+  Row:
+  Shut: {if: open}
+  Row2:`)
+			r.step("")
+			kit.Equal(t, r.Active(), want)
+		})
+	}
+}
+
+func TestHostRequest(t *testing.T) {
+	r := start(t, nil, `states: {A: , B: {states: {C: }}}`)
+	b := kit.Must(r.tree.Target("B"))
+	kit.Fails(t, kit.ErrorOf(r.tree.Target("D")), "no state")
+	kit.Fails(t, r.Request(statetree.Transition{}), "names no state")
+	kit.OK(t, r.Request(statetree.Transition{To: b}))
+	kit.Equal(t, r.In(b), false)
+	r.step("")
+	kit.Equal(t, r.In(b), true)
+	r.Stop()
+	kit.Equal(t, r.Request(statetree.Transition{To: b}), statetree.ErrEnded)
+}
+
+type (
+	ringer struct{ Bell statetree.Dispatcher }
+	hearer struct{ Bell, Hush statetree.Listener }
+)
+
+func (r *ringer) Tick(c *statetree.Context) statetree.Status {
+	r.Bell.Broadcast(c)
+	return statetree.Running
+}
+
+func (h *hearer) Enter(c *statetree.Context) statetree.Status {
+	h.Bell.Bind(c)
+	h.Hush.Bind(c)
+	return statetree.Running
+}
+
+func (h *hearer) Hear(c *statetree.Context, heard statetree.Listener) statetree.Status {
+	if heard == h.Hush {
+		h.Bell.Unbind(c)
+	} else {
+		c.Log("heard")
+	}
+	return statetree.Running
+}
+
+func TestDelegates(t *testing.T) {
+	nodes := withTask[hearer]("hear")
+	statetree.RegisterTask[ringer](nodes, "ring", statetree.TickOnEvents())
+	r := start(t, nodes, `
+delegates: [bell, hush]
+tasks: [ring: bell]
+effects: [{event: quiet, do: [broadcast: hush]}]
+states:
+  A:
+    tasks: [hear: {bell: bell, hush: hush}]
+    transitions: [{event: again, consume: false, to: A}, {event: away, consume: false, to: B}]
+  B: {effects: [{delegate: bell, do: [log: row]}]}`)
+	r.step("heard", "ring")
+	r.step("", "quiet")
+	r.step("heard", "again")
+	r.step("", "away")
+	r.step("row")
+}
