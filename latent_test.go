@@ -101,3 +101,20 @@ func TestLatentTasksNeverSettleAnotherActivation(t *testing.T) {
 		race.Verify(t)
 	})
 }
+
+func TestLatentTaskInEachPlace(t *testing.T) {
+	for _, body := range []string{
+		"enter: [courier], tasks: [succeed]", "tasks: {in_order: [courier]}", "behavior: {sequence: [courier]}",
+		"link: inner", "tasks: [run: {tree: inner}]",
+	} {
+		var desk statetree.Poster[string]
+		r := start(t, withTask[courier]("courier"), `
+states: {A: {`+body+`, when_success: succeed}}
+subtrees: {inner: {states: {B: {tasks: [courier], when_done: succeed}}}}`, statetree.Supply(&desk))
+		r.step("")
+		r.step("")
+		kit.Equal(t, desk.Finish(statetree.Succeeded), true)
+		r.step("")
+		kit.Equal(t, body+" "+r.Status().String(), body+" succeeded")
+	}
+}

@@ -3,6 +3,7 @@ package statetree_test
 import (
 	"runtime"
 	"testing"
+	"testing/fstest"
 
 	"github.com/statetree-go/statetree"
 	kit "github.com/statetree-go/statetree/internal/testkit"
@@ -101,4 +102,31 @@ func TestNestedSlots(t *testing.T) {
 	r.step("carve; axe 2", "again")
 	kit.OK(t, r.Replace(r.tree.With()))
 	r.logged("usual")
+}
+
+func TestOverrideDuringAHandoff(t *testing.T) {
+	r := start(t, nil, `
+vars: {go: false}
+states:
+  Rest: {exit: [log: rising], transitions: [{if: go, to: Work}]}
+  Work: {link: {tree: usual, slot: job}, transitions: [{if: not go, to: Rest}]}
+subtrees: {usual: {tasks: [log: usual, idle]}}`)
+	kit.OK(t, statetree.Set(r.Instance, "go", true))
+	r.step("")
+	files := fstest.MapFS{"job.bt.yaml": {Data: []byte("behavior: {sequence: [log: job, wait_for: done, log: done]}")}}
+	job := kit.Must(statetree.Load(files, "job.bt.yaml", r.tree.Registry()))
+	kit.OK(t, r.Override("job", job.With()))
+	r.step("rising")
+	r.step("job")
+	r.step("done", "done")
+}
+
+func TestOverrideAndTheEventsOfItsHost(t *testing.T) {
+	const host = "states: {A: {link: {tree: usual, slot: job}}}\nsubtrees: {usual: {tasks: [idle]}}\n"
+	open := start(t, nil, host)
+	kit.OK(t, open.Override("job", kit.Load(open.tree.Registry(), "events: {hit: {n: 1}}\ntasks: [idle]").With()))
+	kit.OK(t, open.Send("anything"))
+
+	closed := start(t, nil, host+"events: {hit: {n: 1}}")
+	kit.Fails(t, closed.Override("job", kit.Load(closed.tree.Registry(), "events: {hit: {n: true}}\ntasks: [idle]").With()), "type-mismatch")
 }

@@ -220,3 +220,15 @@ states:
 	r.step("", "away")
 	r.step("row")
 }
+
+func TestRequestFromALinkedTreeNamesItsOwnStates(t *testing.T) {
+	r := start(t, withTask[decider]("decide"), `
+states: {First: {link: inner, when_done: Second}, Second: {link: inner}}
+subtrees: {inner: {states: {A: {behavior: {decide: B}}, B: {tasks: [wait_for: go], when_done: succeed}}}}`)
+	for _, want := range []string{"First/B", "Second/B"} {
+		r.step("")
+		r.step("")
+		kit.Equal(t, r.Active(), want)
+		r.step("", "go")
+	}
+}

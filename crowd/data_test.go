@@ -2,6 +2,7 @@ package crowd_test
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -96,4 +97,40 @@ func TestWrittenServiceIsReachedByOneAgentAtATime(t *testing.T) {
 	r.spawn(r.add(`tasks: [heal]`, crowd.Service(&shared)), 2500)
 	r.steps(2)
 	kit.Equal(t, shared.Health, 10_000)
+}
+
+type (
+	marker  struct{}
+	inspect struct {
+		Marker statetree.Read[marker] `tree:"optional"`
+		Body   statetree.Read[body]   `tree:"optional"`
+	}
+	drain struct{ From statetree.Ref[float32] }
+)
+
+func (n *inspect) Tick(c *statetree.Context) statetree.Status {
+	kit.Logf(c, "%t %t", n.Marker.Present(c), n.Body.Present(c))
+	return statetree.Running
+}
+
+func TestOptionalComponents(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	statetree.RegisterTask[inspect](r.nodes, "inspect")
+	r.one(`tasks: [inspect]`)
+	r.one(`tasks: [inspect]`, crowd.NewColumn[marker]())
+	r.spawn(r.add(`tasks: [inspect]`, crowd.Slice(func() []body { return make([]body, 1) })), 2)
+	r.step("false false; true false; false true; false false")
+}
+
+func TestEveryWayOfWritingIsARequirement(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	read := func(_ *statetree.Context, b *body, _ struct{}) float32 { return b.Health }
+	statetree.RegisterMethod(r.nodes, "peek", read, statetree.ReadOnly())
+	statetree.RegisterMethod(r.nodes, "poke", read)
+	statetree.RegisterTask[drain](r.nodes, "drain")
+	for row, writes := range map[string]bool{
+		"call: body.peek": false, "call: body.poke": true, "call: {member: body.peek, result: body.health}": true, "drain: body.health": true,
+	} {
+		kit.Equal(t, fmt.Sprint(row, crowd.Requirements(r.load("schema: unit\ntasks: [" + row + "]"))[0].Writes), fmt.Sprint(row, writes))
+	}
 }

@@ -2,8 +2,10 @@ package crowd_test
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
 	kit "github.com/statetree-go/statetree/internal/testkit"
+	"github.com/statetree-go/statetree/trace"
 )
 
 func TestStaleHandleNeverReachesAnotherAgent(t *testing.T) {
@@ -184,5 +187,63 @@ func TestLatentTasksNeverSettleAnotherAgent(t *testing.T) {
 		}
 		kit.OK(t, r.Despawn(agents...))
 		race.Verify(t)
+	})
+}
+
+func TestHeirInheritsNothing(t *testing.T) {
+	r, records := newRig(t, crowd.Options{}), 0
+	p := r.add("vars: {name: {type: string}}\ntasks: [on_news, log: '{now()} {name}.']", running(logSignals))
+	old := kit.Must(p.Spawn(statetree.Description("Ann"), statetree.Tracer(trace.Func(func(trace.Record) { records++ }))))
+	r.step("0s .")
+	r.do(old, func(i *statetree.Instance) error {
+		i.Pause()
+		return errors.Join(statetree.Set(i, "name", "Ann"), i.Send("news"))
+	})
+	r.step("")
+	kit.OK(t, errors.Join(r.Signal("a", old), r.SetInterval(time.Hour, old), r.Despawn(old)))
+	before, heir := records, kit.Must(p.Spawn())
+	r.step("0s .")
+	r.send(heir, "news")
+	r.step("false false")
+	kit.Equal(t, records, before)
+	kit.Equal(t, fmt.Sprint(r.read(heir).Description, r.read(heir).Time), "200ms")
+}
+
+func TestOnEndMayDespawnAndRespawn(t *testing.T) {
+	var r rig
+	var p *crowd.Population
+	r = newRig(t, crowd.Options{OnEnd: func(agent statetree.Entity, status statetree.Status) {
+		kit.Equal(t, status, statetree.Succeeded)
+		kit.OK(t, errors.Join(r.Despawn(agent), kit.ErrorOf(p.Spawn())))
+	}})
+	p = r.add(`states: {A: {tasks: [wait: 200ms], when_done: succeed}}`)
+	first := r.spawn(p, 3)
+	r.steps(4)
+	kit.Equal(t, slices.ContainsFunc(first, r.Alive), false)
+	kit.Equal(t, p.Stats().Unstarted, 3)
+}
+
+func TestSeeds(t *testing.T) {
+	draws := func(seed uint64) []string {
+		r := newRig(t, crowd.Options{Seed: seed})
+		p := r.add(`tasks: [log: "{random()}", idle]`)
+		r.spawn(p, 2)
+		kit.Must(p.Spawn(statetree.Seed(9)))
+		r.steps(1)
+		return strings.Split(r.log.Take(), "; ")
+	}
+	one, two := draws(1), draws(2)
+	kit.Equal(t, draws(1), one)
+	kit.Equal(t, one[0] != one[1] && one[0] != two[0] && one[2] == two[2], true)
+}
+
+func TestStepFromANodeFaultsItsAgent(t *testing.T) {
+	r := newRig(t, crowd.Options{})
+	agent := r.one(`tasks: [script]`, running(func(*statetree.Context) { r.Step(kit.Frame) }))
+	r.step("agent faulted")
+	r.do(agent, func(i *statetree.Instance) error {
+		fault, _ := errors.AsType[*statetree.Fault](i.Err())
+		kit.Equal(t, errors.Is(fault, crowd.ErrBusy) && fault.Node == "script" && strings.Contains(string(fault.Stack), "scripted"), true)
+		return nil
 	})
 }
