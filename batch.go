@@ -14,7 +14,7 @@ import (
 // Batch is the agents of a crowd that are all to tick the same row. A task may
 // have a second form of its Tick, which spares the crowd a call for each agent:
 //
-//	func (*Walk) TickBatch(batch statetree.Batch[Walk]) {
+//	func (Walk) TickBatch(batch statetree.Batch[Walk]) {
 //		for walk, agent := range batch.All() {
 //			walk.Body.Of(agent).X += walk.Speed
 //		}
@@ -22,7 +22,8 @@ import (
 //
 // It must do for each agent exactly what Tick does, since a crowd uses it only
 // where the row is the one that ticks on its path and has nothing to refresh.
-// Its receiver is a zero T. A panic faults the current agent, and the rest go on.
+// Its receiver is a zero T. If Tick has a value receiver, agents may share their
+// T, which must then only be read. A panic faults the current agent, and the rest go on.
 type Batch[T any] struct{ batch *engine.Batch }
 
 // All yields each agent's task and the agent. Both are valid until the next.

@@ -45,8 +45,7 @@ func (i *Instance) Start() error {
 // counts as zero. It does nothing unless the tree is running and not paused,
 // nor when one of the instance's own nodes calls it, nor for an agent of a crowd.
 func (i *Instance) Update(dt time.Duration) Status {
-	i.agent().Update(dt)
-	return i.Status()
+	return Status(i.agent().Update(dt))
 }
 
 // Stop leaves every state, running its exit group. Called from one of the

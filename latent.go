@@ -52,7 +52,7 @@ func NewPoster[V, T any, Task interface {
 	Receive(*Context, V) Status
 }](c *Context, task Task) Poster[V] {
 	handle, a := c.Handle(), c.agent()
-	if current := a.Current(); unsafe.Pointer(task) != a.At(current.Data) && unsafe.Sizeof(*task) > 0 {
+	if current := a.Current(); unsafe.Pointer(task) != a.DataOf(current) && unsafe.Sizeof(*task) > 0 {
 		panic(errNotCurrent)
 	}
 	return Poster[V]{handle, func(node unsafe.Pointer, c *Context, v V) Status { return Task((*T)(node)).Receive(c, v) }}

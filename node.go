@@ -36,7 +36,9 @@ import (
 //	Debug(*Context) string           one line for dumps and debuggers
 //	Check(*Checker)                  at compile time, on a row's constants
 //
-// The receiver and the Context are valid only during the call.
+// The receiver and the Context are valid only during the call. If every method
+// has a value receiver, a row whose fields are plain numbers takes no memory in
+// any agent.
 func RegisterTask[T any](r *Registry, name string, options ...NodeOption) {
 	register[T](r, name, catalog.Task, options, func(m *methods[T], node *catalog.Node) {
 		m.lifecycle(&node.Hooks)
@@ -102,6 +104,7 @@ func register[T any](r *Registry, name string, kind catalog.Kind, options []Node
 	m := &methods[T]{}
 	hooks(m, node)
 	m.inspection(node)
+	node.Unchanging = reflect.TypeFor[T]().NumMethod() == reflect.TypeFor[*T]().NumMethod()
 	mustRegister(name, errors.Join(m.errs...))
 	mustRegister(name, applyOptions(node, options))
 	mustRegister(name, r.catalog().Describe(node, reflect.TypeFor[T](), "", specialOf))

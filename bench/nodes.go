@@ -16,7 +16,7 @@ type Rest struct {
 }
 
 // Enter notes the leaf.
-func (r *Rest) Enter(c *statetree.Context) statetree.Status {
+func (r Rest) Enter(c *statetree.Context) statetree.Status {
 	body := r.Body.Get(c)
 	body.Acc = body.Acc*31 + uint32(r.Leaf)
 	return statetree.Running
@@ -29,13 +29,13 @@ type Walk struct {
 }
 
 // Tick takes a step.
-func (w *Walk) Tick(c *statetree.Context) statetree.Status {
+func (w Walk) Tick(c *statetree.Context) statetree.Status {
 	w.Body.Get(c).X += float32(w.Speed * stride) // the conversion forbids a fused multiply-add
 	return statetree.Running
 }
 
 // TickBatch is Tick for a crowd.
-func (*Walk) TickBatch(batch statetree.Batch[Walk]) {
+func (Walk) TickBatch(batch statetree.Batch[Walk]) {
 	for w, agent := range batch.All() {
 		w.Body.Of(agent).X += float32(w.Speed * stride)
 	}
@@ -45,13 +45,13 @@ func (*Walk) TickBatch(batch statetree.Batch[Walk]) {
 type Strike struct{ Rest }
 
 // Tick counts a hit.
-func (s *Strike) Tick(c *statetree.Context) statetree.Status {
+func (s Strike) Tick(c *statetree.Context) statetree.Status {
 	s.Body.Get(c).Hits++
 	return statetree.Running
 }
 
 // TickBatch is Tick for a crowd.
-func (*Strike) TickBatch(batch statetree.Batch[Strike]) {
+func (Strike) TickBatch(batch statetree.Batch[Strike]) {
 	for s, agent := range batch.All() {
 		s.Body.Of(agent).Hits++
 	}

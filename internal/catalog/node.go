@@ -63,6 +63,8 @@ type Node struct {
 
 	// Hooks holds the node's hooks and options, for each row to copy.
 	Hooks engine.Task
+	// Unchanging says that no hook can write to the node's data.
+	Unchanging bool
 	// BindOnce says that bound fields are evaluated on Enter and not on each tick.
 	BindOnce bool
 	// Check looks at a row's constant fields. It may be nil.

@@ -3,6 +3,7 @@ package compile
 // Rows and calls whose node is the game's.
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
@@ -153,7 +154,14 @@ func (b *builder) readGameNode(r *row, spec *catalog.Node) {
 	} else {
 		field = b.fields(r, settable(spec)...)
 	}
+	r.shared = spec.Unchanging && !slices.ContainsFunc(spec.Fields, func(f catalog.Field) bool { return mayBeBound(f, field(f.Name)) })
 	r.build = func(sc scope) { b.compileGameNode(r, field, sc) }
+}
+
+// mayBeBound is asked before names have a meaning, so only a literal is sure to be constant.
+func mayBeBound(field catalog.Field, written *syntax.Node) bool {
+	isValue := field.Meaning == catalog.PlainValue && (field.Role == catalog.Param || field.Role == catalog.Input)
+	return isValue && written != nil && !expr.IsLiteral(written)
 }
 
 func (b *builder) compileGameNode(r *row, written func(string) *syntax.Node, sc scope) {
@@ -178,7 +186,9 @@ func (b *builder) compileGameNode(r *row, written func(string) *syntax.Node, sc 
 		}
 		return r.pos
 	})
-	if r.spec.Data.Size > 0 {
+	if r.shared {
+		r.Shared = f.template
+	} else if r.spec.Data.Size > 0 {
 		r.Template = f.template
 	}
 	if r.spec.StandIn {

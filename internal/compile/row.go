@@ -24,6 +24,7 @@ type row struct {
 	as   *syntax.Node
 
 	spec     *catalog.Node // nil for a stock node without fields of its own
+	shared   bool          // its data is the same for every agent, for ever
 	refused  bool          // its node is unknown
 	misspelt bool          // it has a key that may be the very field that it lacks
 	children []*row
@@ -124,7 +125,9 @@ func (b *builder) readRow(t *tree, s *state, n *syntax.Node, use usage) *row {
 	if r.spec != nil {
 		r.DataType = r.spec.Data
 		b.checkStorage(t, "the data of "+r.name, r.DataType, r.pos)
-		b.wantValue(s, &r.Data, r.DataType)
+		if r.shared = r.shared && r.as == nil; !r.shared { // a ref could write to a row with a name
+			b.wantValue(s, &r.Data, r.DataType)
+		}
 		if r.as != nil {
 			s.Outputs = append(s.Outputs, r.Task)
 		}

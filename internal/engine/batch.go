@@ -40,7 +40,7 @@ func (c *Cursor) runBatch(plan *Plan, members []uint16) (rest []uint16) {
 // Take hands out the lane, once: the places of its agents, and where the task's data lies for each place.
 func (b *Batch) Take() (members []uint16, first unsafe.Pointer, stride uintptr) {
 	members, b.batch.members = b.batch.members, nil
-	first, stride = (*Cursor)(b).columnOf(b.batch.plan.soleTask.Data)
+	first, stride = (*Cursor)(b).dataColumn(b.batch.plan.soleTask)
 	return members, first, stride
 }
 

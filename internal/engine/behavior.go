@@ -73,7 +73,7 @@ func (a *Agent) runHooked(t *Task, rival *Task) Status {
 	if result == Running {
 		if t.Flow == FlowCustom && *a.mark(t)&markPending == 0 {
 			a.task = t.ID
-			result = a.record(t, t.Compose(a.At(t.Data), a, Children{a, t, rival}))
+			result = a.record(t, t.Compose(a.DataOf(t), a, Children{a, t, rival}))
 		} else {
 			result = a.tickTask(t)
 		}

@@ -12,7 +12,7 @@ import (
 // chain is what must hold for a cycle to do nothing but tick one running leaf.
 type chain struct {
 	leaf     *Task
-	ranges   []Range
+	ranges   rangeSet
 	tests    []expectation
 	timeouts []Offset
 	reads    Reads
@@ -39,7 +39,7 @@ func (t *Task) SetBehaviorHooks() {
 	t.Tick = func(_ unsafe.Pointer, a *Agent) Status {
 		switch ch := a.chainOf(t); {
 		case ch == nil:
-		case !a.intact(ch):
+		case !a.inRanges(&ch.ranges) || len(ch.timeouts)+len(ch.tests) > 0 && !a.expected(ch):
 			a.stirred = true
 		default:
 			answer := a.askTask(ch.leaf)
@@ -58,10 +58,7 @@ func (a *Agent) chainOf(behavior *Task) *chain {
 	return behavior.chains[*Cell[uint16](a, behavior.Place)]
 }
 
-func (a *Agent) intact(ch *chain) bool {
-	if !a.inRanges(ch.ranges) {
-		return false
-	}
+func (a *Agent) expected(ch *chain) bool {
 	for _, at := range ch.timeouts {
 		if a.Due(*a.timer(at)) {
 			return false
@@ -141,12 +138,12 @@ func (t *Task) addChains(node *Task, way chain) {
 // expect adds a condition. It fails for one that cannot be asked twice, since
 // the real cycle asks again when a chain is broken.
 func (ch *chain) expect(cond *Cond, want bool) bool {
-	if cond.Reads.Calls || len(ch.ranges)+len(ch.tests)+len(ch.timeouts) >= maxChainChecks {
+	if cond.Reads.Calls || len(ch.ranges.list)+len(ch.tests)+len(ch.timeouts) >= maxChainChecks {
 		return false
 	}
 	ch.reads = ch.reads.With(cond.Reads)
-	if folded, ok := cond.fold(want, slices.Clone(ch.ranges)); ok {
-		ch.ranges = folded
+	if folded, ok := cond.fold(want, slices.Clone(ch.ranges.list)); ok {
+		ch.ranges = newRangeSet(folded)
 	} else {
 		ch.tests = append(slices.Clip(ch.tests), expectation{cond, want})
 	}
@@ -175,6 +172,14 @@ func (ch *chain) expectResult(node *Task, want Status) bool {
 	default:
 		return false
 	}
+}
+
+// canRest reports whether behaviorRests could ever hold while a node runs.
+func (t *Task) canRest(node *Task, announced uint64) bool {
+	if node.Flow == FlowLeaf {
+		return !node.Instant && !node.ticksUnasked() && (node.chain == 0 || t.chains[node.chain].reads.steady(announced))
+	}
+	return node.Flow == FlowDelay || slices.ContainsFunc(node.Children, func(child *Task) bool { return t.canRest(child, announced) })
 }
 
 // behaviorRests reports whether a cycle would only read, and only what changes by the host's word.

@@ -34,7 +34,7 @@ func (f *frame) sendCompleted(finished *State, result Status) {
 		for i := len(tasks) - 1; i >= 0; i-- {
 			if t := tasks[i]; t.Completed != nil && f.hasOpen(t, depth < f.entered()) {
 				f.task = t.ID
-				t.Completed(f.At(t.Data), f.Agent, result, finished)
+				t.Completed(f.DataOf(t), f.Agent, result, finished)
 			}
 		}
 	}

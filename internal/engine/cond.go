@@ -70,11 +70,6 @@ type Range struct {
 	Low, High float64
 }
 
-func (r *Range) holds(v float64) bool { return v >= r.Low && v <= r.High }
-
-// Within reports whether a range holds.
-func (a *Agent) Within(r *Range) bool { return r.holds(r.Repr.LoadFloat(a.At(r.At))) }
-
 // fold narrows a list of ranges, one for each field, so that the condition has
 // the given value while they all hold. It fails, with no change, if ranges cannot say that.
 func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {

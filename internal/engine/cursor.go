@@ -105,7 +105,7 @@ func (c *Cursor) load(i uint16) {
 	}
 	c.at, a.block, a.plan, a.wake = i, p.blockAt(ch, i), nil, *ch.wakeOf(i)
 	if c.before = a.Status(); c.before == Running {
-		a.plan = p.program.planOf(a.Deepest())
+		a.plan = a.planOf(a.Deepest())
 	}
 	if ch.sides != nil && ch.sides[i] != nil {
 		a.side = ch.sides[i]

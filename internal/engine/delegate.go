@@ -72,7 +72,7 @@ func (a *Agent) broadcast(delegate value.Tag) {
 		s.listeners[at].owed = false
 		if t := s.listeners[at].task; t.Hear != nil {
 			a.task = t.ID
-			if result := t.Hear(a.At(t.Data), a, delegate); result != Running {
+			if result := t.Hear(a.DataOf(t), a, delegate); result != Running {
 				a.finishTask(t, result)
 			}
 		}

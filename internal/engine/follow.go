@@ -12,13 +12,15 @@ type pickup struct {
 
 	state  *State // the state whose candidates were last reviewed
 	winner *Tree
+
+	allTicked bool // but for the waits
 }
 
 // replaying reports whether step 4 is still passing over what the plan has done.
-func (p *pickup) replaying() bool { return p.task != nil || p.state != nil }
+func (p *pickup) replaying() bool { return p.task != nil || p.state != nil || p.allTicked }
 
 func (f *frame) tick(t *Task) Status {
-	if !f.pickup.replaying() {
+	if !f.pickup.replaying() || t.Ticking == TickOnTimer {
 		return f.tickTask(t)
 	}
 	if t != f.pickup.task {
@@ -53,7 +55,7 @@ func (a *Agent) follow(plan *Plan) {
 			return
 		}
 	}
-	if !a.inRanges(plan.ranges) {
+	if !a.inRanges(&plan.ranges) {
 		a.leaveRange(plan)
 		return
 	}
@@ -66,35 +68,44 @@ func (a *Agent) follow(plan *Plan) {
 	a.followSteps(plan)
 }
 
-func (a *Agent) inRanges(ranges []Range) bool {
-	for i := range ranges {
-		if r := &ranges[i]; !r.holds(r.Repr.LoadFloat(a.At(r.At))) {
-			return false
+// followSteps is step 4 by the plan.
+func (a *Agent) followSteps(plan *Plan) {
+	for _, step := range plan.steps {
+		if step.task != nil && !a.followTask(step.task) || step.task == nil && !a.followCandidates(step.state, step.current) {
+			return
 		}
+	}
+}
+
+// followTask ticks a task, and reports whether the plan still has the update.
+func (a *Agent) followTask(t *Task) bool {
+	if *a.mark(t) != markRunning {
+		return true
+	}
+	a.task = t.ID
+	if answer := t.Tick(a.DataOf(t), a); answer != Running || a.now >= a.wake {
+		a.takeOverAfter(t, answer)
+		return false
 	}
 	return true
 }
 
-// followSteps is step 4 by the plan.
-func (a *Agent) followSteps(plan *Plan) {
-	for i := range plan.steps {
-		step := &plan.steps[i]
-		if t := step.task; t == nil {
-			if *a.flags(step.state)&(flagEntering|flagFinished) != 0 {
-				continue
-			}
-			if winner := a.firstEligible(step.state); winner != step.current || a.now >= a.wake {
-				a.takeOver(stepTick, pickup{state: step.state, winner: winner})
-				return
-			}
-		} else if *a.mark(t) == markRunning {
-			a.task = t.ID
-			if answer := t.Tick(a.At(t.Data), a); answer != Running || a.now >= a.wake {
-				a.takeOver(stepTick, pickup{task: t, answer: answer})
-				return
-			}
-		}
+// takeOverAfter is a function of its own to keep the frames of its callers small.
+//
+//go:noinline
+func (a *Agent) takeOverAfter(t *Task, answer Status) {
+	a.takeOver(stepTick, pickup{task: t, answer: answer})
+}
+
+func (a *Agent) followCandidates(s *State, current *Tree) bool {
+	if *a.flags(s)&(flagEntering|flagFinished) != 0 {
+		return true
 	}
+	if winner := a.firstEligible(s); winner != current || a.now >= a.wake {
+		a.takeOver(stepTick, pickup{state: s, winner: winner})
+		return false
+	}
+	return true
 }
 
 // settle ends a general update by finding out whether a plan can take the next, and until when.
@@ -102,7 +113,7 @@ func (f *frame) settle() {
 	if !f.running() {
 		return
 	}
-	plan := f.host.Program.planOf(f.path[f.entered()-1])
+	plan := f.planOf(f.path[f.entered()-1])
 	f.plan, f.wake = plan, 0
 	if !plan.restless && !f.latched() && (f.side == nil || !f.side.pressing()) {
 		f.wake = f.quietUntil(plan)
@@ -111,8 +122,8 @@ func (f *frame) settle() {
 
 // quietUntil is when the first timer is due, or zero if the states have other work at hand.
 func (a *Agent) quietUntil(plan *Plan) time.Duration {
-	for _, at := range plan.wary {
-		if *a.timer(at) != never {
+	for _, rule := range plan.wary {
+		if *a.timer(rule.Timer) != never {
 			return 0
 		}
 	}

@@ -16,6 +16,8 @@ type jump struct {
 	clear         []maskedWord
 	steps         []jumpStep
 	change        change
+	// finished is the state whose result the jump is for, in step 5; nil in step 3.
+	finished *State
 }
 
 // maskedWord zeroes some of the eight bytes at an offset.
@@ -31,23 +33,17 @@ type jumpStep struct {
 	task    *Task
 }
 
-// timerShortcut decides an update in which one after row, and no other timer, is due.
-type timerShortcut struct {
-	timer Offset
-	tree  *decision
-}
-
 const maxJumps = 1<<16 - 1
 
 // planJump returns nil for a move that needs the general code.
-func (p *Program) planJump(from *State, rule *Rule, m move) *jump {
+func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
 	if m.kind != moveSwitch || rule.Set != nil || len(rule.Do) > 0 || len(p.jumps) > maxJumps ||
-		m.leaf.Plan == nil || m.leaf.Plan.restless || m.leaf.Depth < m.base {
+		m.leaf.Plan == nil || m.leaf.Plan.restless || m.leaf.Depth < m.base || finished != nil && finished.Depth < m.base {
 		return nil
 	}
 	j := &jump{
 		id: uint16(len(p.jumps)), leaf: m.leaf.ID, entered: uint16(m.leaf.Depth + 1),
-		plan: m.leaf.Plan, change: change{source: from, target: m.leaf, base: m.base},
+		plan: m.leaf.Plan, finished: finished, change: change{source: from, target: m.leaf, base: m.base},
 	}
 	if rule.Trigger == After && rule.State.Depth < m.base {
 		j.spent = rule.Timer
@@ -105,25 +101,10 @@ func (s *State) plain() bool {
 	return true
 }
 
-// decide follows a decision tree to its jump, or to nil.
-func (a *Agent) decide(d *decision) *jump {
-	for d != nil {
-		switch r := &d.test; {
-		case d.jump != nil:
-			return d.jump
-		case r.holds(r.Repr.LoadFloat(a.At(r.At))):
-			d = d.yes
-		default:
-			d = d.no
-		}
-	}
-	return nil
-}
-
 // leaveRange finishes an update in which a folded row may hold.
 func (a *Agent) leaveRange(plan *Plan) {
 	if a.side == nil {
-		if j := a.decide(plan.shortcut); j != nil {
+		if j := a.decide(&plan.shortcut); j != nil {
 			a.take(j)
 			return
 		}
@@ -131,34 +112,7 @@ func (a *Agent) leaveRange(plan *Plan) {
 	a.takeOver(stepScan, pickup{})
 }
 
-// ring runs an update in which a timer is due, or the agent has been disturbed.
-func (a *Agent) ring(plan *Plan) {
-	if j := a.jumpForTimer(plan); j != nil {
-		a.take(j)
-	} else {
-		a.takeOver(stepClock, pickup{})
-	}
-}
-
-func (a *Agent) jumpForTimer(plan *Plan) *jump {
-	if len(plan.timerShortcuts) == 0 || a.wake == 0 || a.side != nil {
-		return nil
-	}
-	due := 0
-	for _, at := range plan.timers {
-		if a.Due(*a.timer(at)) {
-			due++
-		}
-	}
-	for _, shortcut := range plan.timerShortcuts {
-		if due == 1 && a.Due(*a.timer(shortcut.timer)) {
-			return a.decide(shortcut.tree)
-		}
-	}
-	return nil
-}
-
-// take makes a jump, and goes on with step 4.
+// take makes a jump, and goes on with the rest of the update.
 func (a *Agent) take(j *jump) {
 	a.jump, a.wake = j.id, never
 	a.countTransition()
@@ -188,9 +142,16 @@ func (a *Agent) take(j *jump) {
 	if a.wake != 0 && plan.hasTimers {
 		a.wake = a.firstTimer(plan)
 	}
-	if a.now >= a.wake {
-		a.takeOver(stepTick, pickup{})
-	} else if len(plan.steps) > 0 {
+	switch {
+	case j.finished != nil:
+		if a.wake == 0 {
+			a.takeOver(stepComplete, pickup{})
+		}
+	case a.now >= a.wake:
+		a.takeOverAfter(nil, Running)
+	case plan.soleTask != nil:
+		a.followTask(plan.soleTask)
+	case len(plan.steps) > 0:
 		a.followSteps(plan)
 	}
 }
@@ -204,6 +165,11 @@ func (a *Agent) finishJump(j *jump, t *Task, result Status) {
 	f.beginBody(t.State)
 	f.enterWaiting()
 	f.setChange(change{})
-	f.update(stepTick)
+	if j.finished == nil {
+		f.update(stepTick)
+	} else {
+		f.markOnce(j.finished, rowTaken)
+		f.update(stepComplete)
+	}
 	f.settle()
 }

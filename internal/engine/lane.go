@@ -74,8 +74,9 @@ func deriveLanes(p *Pool) lanes {
 		setBounds(&l.gates[id][0], Range{l.fused[0], 1, 0})
 	}
 	for _, plan := range plans[1:] {
-		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring
-		if plan.simple && len(l.open) < maxLanes && !slices.ContainsFunc(plan.ranges, func(r Range) bool { return !slices.Contains(fields, r.Field) }) {
+		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring &&
+			(plan.soleTask == nil || plan.soleTask.Flow == FlowLeaf || plan.soleTask.canRest(plan.soleTask, l.announced))
+		if plan.simple && len(l.open) < maxLanes && !slices.ContainsFunc(plan.ranges.list, func(r Range) bool { return !slices.Contains(fields, r.Field) }) {
 			l.admit(plan)
 		}
 	}
@@ -87,8 +88,8 @@ func watchedFields(plans []*Plan) []Field {
 	var fields []Field
 	uses := map[Field]int{}
 	for _, plan := range plans[1:] {
-		for i := 0; plan.simple && i < len(plan.ranges); i++ {
-			field := plan.ranges[i].Field
+		for i := 0; plan.simple && i < len(plan.ranges.list); i++ {
+			field := plan.ranges.list[i].Field
 			if uses[field]++; uses[field] == 1 {
 				fields = append(fields, field)
 			}
@@ -101,14 +102,14 @@ func watchedFields(plans []*Plan) []Field {
 func (l *lanes) admit(plan *Plan) {
 	for n, field := range l.fused {
 		r := Range{field, math.Inf(-1), math.Inf(1)}
-		if at := slices.IndexFunc(plan.ranges, func(r Range) bool { return r.Field == field }); at >= 0 {
-			r = plan.ranges[at]
+		if at := slices.IndexFunc(plan.ranges.list, func(r Range) bool { return r.Field == field }); at >= 0 {
+			r = plan.ranges.list[at]
 		}
 		setBounds(&l.gates[plan.ID][n], r)
 	}
 	for _, w := range l.others {
-		if at := slices.IndexFunc(plan.ranges, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
-			w.ranges[plan.ID] = plan.ranges[at]
+		if at := slices.IndexFunc(plan.ranges.list, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
+			w.ranges[plan.ID] = plan.ranges.list[at]
 		}
 	}
 	l.open = append(l.open, plan)

@@ -244,7 +244,7 @@ func (a *Agent) apply(t *Task, m *message) {
 	a.task = t.ID
 	switch {
 	case m.deliver != nil:
-		if result := m.deliver(a.At(t.Data), a); result != Running {
+		if result := m.deliver(a.DataOf(t), a); result != Running {
 			a.finishTask(t, result)
 		}
 	case m.result != Unset:

@@ -82,6 +82,14 @@ func (a *Agent) At(at Loc) unsafe.Pointer {
 	return unsafe.Add(base, at.Offset)
 }
 
+// DataOf points at a node's data.
+func (a *Agent) DataOf(t *Task) unsafe.Pointer {
+	if t.Shared != nil {
+		return t.Shared
+	}
+	return a.At(t.Data)
+}
+
 func (a *Agent) zero(span Span) {
 	if span.Size > 8 {
 		clear(unsafe.Slice(Cell[byte](a, span.Start), span.Size))

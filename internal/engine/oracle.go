@@ -5,15 +5,10 @@ package engine
 // answering gives one branch of a decision tree, so the tree agrees with the
 // general code by construction.
 
-import "math"
-
-// decision is a tree of comparisons with a jump at each leaf. A nil decision
-// leaves the update to the general code.
-type decision struct {
-	test    Range
-	yes, no *decision
-	jump    *jump
-}
+import (
+	"cmp"
+	"math"
+)
 
 const (
 	// maxQuestions bounds the conditions that one run may meet.
@@ -112,11 +107,13 @@ func (o *oracle) about(field Field) *knowledge {
 
 // deriver explores the scans of one program.
 type deriver struct {
-	agent   *Agent
-	deepest *State
-	due     Offset // the one timer that is due, or zero
-	budget  int    // runs left for the program
-	runs    int    // runs left for this tree
+	agent    *Agent
+	deepest  *State
+	due      Offset // the one timer that is due, or zero
+	finished *State // the state to search a row for; nil to scan
+	family   family
+	budget   int // runs left for the program
+	runs     int // runs left for this tree
 }
 
 func (p *Program) deriveShortcuts() {
@@ -128,22 +125,32 @@ func (p *Program) deriveShortcuts() {
 			continue
 		}
 		d.deepest = s
-		if len(plan.ranges) > 0 {
-			plan.shortcut = d.tree(0)
+		if len(plan.ranges.list) > 0 {
+			plan.shortcut = d.tree(0, nil)
 		}
 		for _, rule := range plan.rules {
-			if rule.Trigger == After && len(plan.timed) == 0 && len(plan.trees) == 0 {
-				if tree := d.tree(rule.Timer); tree != nil {
-					plan.timerShortcuts = append(plan.timerShortcuts, timerShortcut{rule.Timer, tree})
-				}
+			if rule.Trigger == After && len(plan.trees) == 0 {
+				plan.addShortcut(timerShortcut{rule.Timer, nil, d.tree(rule.Timer, nil)})
+			}
+		}
+		for _, t := range plan.timed {
+			if plan.finishesQuietly(t) {
+				plan.addShortcut(timerShortcut{t.Timer, t, d.tree(0, t.State)})
 			}
 		}
 	}
 }
 
-func (d *deriver) tree(due Offset) *decision {
-	d.due, d.runs = due, maxRunsPerTree
-	return d.explore(nil)
+func (plan *Plan) addShortcut(s timerShortcut) {
+	if s.tree.top != nil {
+		plan.timerShortcuts = append(plan.timerShortcuts, s)
+	}
+}
+
+func (d *deriver) tree(due Offset, finished *State) shortcut {
+	d.due, d.finished, d.runs, d.family = due, finished, maxRunsPerTree, family{}
+	top := d.explore(nil)
+	return shortcut{top, d.family}
 }
 
 func (d *deriver) explore(script []bool) *decision {
@@ -153,7 +160,7 @@ func (d *deriver) explore(script []bool) *decision {
 	d.runs, d.budget = d.runs-1, d.budget-1
 	o := d.run(script)
 	if o.open == nil {
-		if j := d.agent.host.Program.planJump(d.deepest, o.rule, o.move); j != nil {
+		if j := d.agent.host.Program.planJump(d.deepest, d.finished, o.rule, o.move); j != nil {
 			return &decision{jump: j}
 		}
 		return nil
@@ -163,7 +170,8 @@ func (d *deriver) explore(script []bool) *decision {
 	if yes == nil && no == nil {
 		return nil
 	}
-	return &decision{test: *o.open, yes: yes, no: no}
+	d.family.add(o.open)
+	return &decision{test: *o.open, yes: cmp.Or(yes, &decision{}), no: cmp.Or(no, &decision{})}
 }
 
 func (d *deriver) run(script []bool) (o *oracle) {
@@ -188,6 +196,11 @@ func (d *deriver) run(script []bool) (o *oracle) {
 			panic(panicked)
 		}
 	}()
-	f.scanStep()
+	if d.finished == nil {
+		f.scanStep()
+	} else {
+		*a.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
+		f.search(d.finished)
+	}
 	return o
 }

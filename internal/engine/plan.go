@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/statetree-go/statetree/internal/value"
+
 // A Plan is what an update amounts to while one state is the deepest entered
 // and nothing happens. It is derived from the same rows, in the same order, as
 // the general code uses.
@@ -7,17 +9,23 @@ type Plan struct {
 	ID uint16
 
 	// While every range holds, the rows that they were folded from do not.
-	ranges []Range
+	ranges rangeSet
+	// pair has them too, and pairOf their type, if they are one or two floats of a family.
+	pair   [2]Range
+	pairOf value.Repr
 	// guards are the other continuous rows, in the order in which they are reached.
 	guards []*Rule
 	trees  []*Tree // those with something to do in step 2
 	steps  []planStep
 
-	rules  []*Rule  // the scan order
-	timers []Offset // of the rows that are reached, and of evaluators
-	timed  []*Task  // their timers count only while they run
+	rules   []*Rule  // the scan order
+	effects []*Rule  // outermost first
+	timers  []Offset // of the rows that are reached, and of evaluators
+	timed   []*Task  // their timers count only while they run
 	// wary holds the delayed continuous rows, which need watching while armed.
-	wary []Offset
+	wary []*Rule
+	// armed is the plan for while the only such row is armed.
+	armed *Plan
 	// worked lists the states that can have a result or a running task.
 	worked []*State
 
@@ -31,11 +39,11 @@ type Plan struct {
 	simple bool
 
 	hasTimers bool
-	// soleTask is the plan's only step, if that is a leaf which always ticks and has its data in the block.
+	// soleTask is the plan's only step, if that is a leaf or a behavior which always ticks.
 	// The next ID is then a twin without the step, for a crowd's agents whose task is not running.
 	soleTask *Task
 
-	shortcut       *decision // for an update in which a range does not hold
+	shortcut       shortcut // for an update in which a range does not hold
 	timerShortcuts []timerShortcut
 }
 
@@ -64,12 +72,11 @@ func (p *Program) derivePlans() {
 		if s.Parent != nil {
 			cost[s.ID] += cost[s.Parent.ID]
 		}
-		if cost[s.ID] <= budget && len(p.Plans) < maxPlanID {
+		if cost[s.ID] <= budget && len(p.Plans)+4 <= maxPlanID {
 			budget -= cost[s.ID]
-			s.Plan = derivePlan(s)
-			s.Plan.ID = uint16(len(p.Plans))
-			if p.Plans = append(p.Plans, s.Plan); s.Plan.soleTask != nil {
-				p.Plans = append(p.Plans, nil) // for its twin
+			s.Plan = p.addPlan(derivePlan(s, nil))
+			if wary := s.Plan.wary; len(wary) == 1 {
+				s.Plan.armed = p.addPlan(derivePlan(s, wary[0]))
 			}
 		}
 	}
@@ -83,11 +90,23 @@ func (p *Program) derivePlans() {
 	}
 }
 
-func (p *Program) planOf(deepest *State) *Plan {
-	if deepest.Plan == nil {
-		return p.Plans[1]
+func (p *Program) addPlan(plan *Plan) *Plan {
+	plan.ID = uint16(len(p.Plans))
+	if p.Plans = append(p.Plans, plan); plan.soleTask != nil {
+		p.Plans = append(p.Plans, nil) // for its twin, once it has its shortcuts
 	}
-	return deepest.Plan
+	return plan
+}
+
+func (a *Agent) planOf(deepest *State) *Plan {
+	switch plan := deepest.Plan; {
+	case plan == nil:
+		return a.host.Program.Plans[1]
+	case plan.armed != nil && *a.timer(plan.wary[0].Timer) != never:
+		return plan.armed
+	default:
+		return plan
+	}
 }
 
 const maxPlanID = 1<<16 - 1
@@ -100,7 +119,8 @@ func (s *State) chain() []*State {
 	return chain
 }
 
-func derivePlan(deepest *State) *Plan {
+// derivePlan is for while the given row, if any, is armed, and no other.
+func derivePlan(deepest *State, armed *Rule) *Plan {
 	entered := deepest.chain()
 	plan := &Plan{rules: ScanOrder(nil, entered)}
 	for _, s := range entered {
@@ -110,6 +130,7 @@ func derivePlan(deepest *State) *Plan {
 		for _, effect := range s.Effects {
 			plan.addRule(effect)
 		}
+		plan.effects = append(plan.effects, s.Effects...)
 		plan.addTasks(s)
 		if s.Candidates {
 			step := planStep{state: s}
@@ -125,7 +146,14 @@ func derivePlan(deepest *State) *Plan {
 		}
 	}
 	for _, rule := range plan.rules {
-		plan.addRule(rule)
+		if rule == armed {
+			plan.addArmed(rule)
+		} else {
+			plan.addRule(rule)
+		}
+	}
+	if list := plan.ranges.list; len(list) == 1 || len(list) == 2 {
+		plan.pair, plan.pairOf = [2]Range{list[0], list[len(list)-1]}, plan.ranges.repr
 	}
 	plan.hasTimers = len(plan.timers) > 0 || len(plan.timed) > 0
 	plan.simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.restless
@@ -133,7 +161,7 @@ func derivePlan(deepest *State) *Plan {
 		plan.simple = plan.simple && step.task != nil
 	}
 	if plan.simple && len(plan.steps) == 1 {
-		if t := plan.steps[0].task; t.Flow == FlowLeaf && t.Ticking == TickAlways && t.Data.Space == 0 {
+		if t := plan.steps[0].task; t.Flow != FlowRun && t.Ticking == TickAlways {
 			plan.soleTask = t
 		}
 	}
@@ -163,13 +191,20 @@ func (plan *Plan) addRule(rule *Rule) {
 		return
 	}
 	if rule.Delay != nil {
-		plan.wary = append(plan.wary, rule.Timer)
+		plan.wary = append(plan.wary, rule)
 	}
 	plan.reads = plan.reads.With(rule.If.Reads)
-	var folded bool
-	if plan.ranges, folded = rule.If.fold(false, plan.ranges); !folded {
+	if ranges, folded := rule.If.fold(false, plan.ranges.list); folded {
+		plan.ranges = newRangeSet(ranges)
+	} else {
 		plan.guards = append(plan.guards, rule)
 	}
+}
+
+func (plan *Plan) addArmed(rule *Rule) {
+	ranges, folded := rule.If.fold(true, plan.ranges.list)
+	plan.ranges, plan.restless = newRangeSet(ranges), plan.restless || !folded
+	plan.timers, plan.reads = append(plan.timers, rule.Timer), plan.reads.With(rule.If.Reads)
 }
 
 func (plan *Plan) addTasks(s *State) {

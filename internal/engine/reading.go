@@ -203,5 +203,5 @@ func (o observer) debugLine(t *Task) (line string) {
 		}
 	}()
 	o.task = t.ID
-	return t.Debug(o.At(t.Data), o.Agent)
+	return t.Debug(o.DataOf(t), o.Agent)
 }

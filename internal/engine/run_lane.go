@@ -27,16 +27,29 @@ func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 		}
 	}()
 	c.joinLane(plan)
+	if t := plan.soleTask; t == nil || t.Shared == nil {
+		c.warm(members)
+	}
 	switch t := plan.soleTask; {
 	case t != nil && t.TickBatch != nil:
 		rest = c.runBatch(plan, members)
-	case t != nil:
+	case t != nil && (t.Flow == FlowLeaf || !restful):
 		c.tickLane(plan, members)
 	default:
 		c.followLane(plan, members, restful)
 	}
 	c.agent.busy = false
 	return rest
+}
+
+// warm reads a byte of each agent's block. The loops that do the work would wait
+// for one cache miss after another, where this has many on their way at once.
+func (c *Cursor) warm(agents []uint16) {
+	blocks, size, sum := c.bySpace[0].first, c.bySpace[0].stride, byte(0)
+	for _, i := range agents {
+		sum += *(*byte)(unsafe.Add(blocks, uintptr(i)*size))
+	}
+	c.sorter.warmth = sum
 }
 
 // after is the members of a lane that come after one of them.
@@ -57,18 +70,26 @@ func (c *Cursor) joinLane(plan *Plan) {
 
 // tickLane is followLane for the commonest case, where there is one plain task and it is running.
 func (c *Cursor) tickLane(plan *Plan, members []uint16) {
-	a, tick, data := &c.agent, plan.soleTask.Tick, plan.soleTask.Data.Offset
+	a, tick := &c.agent, plan.soleTask.Tick
+	first, stride := c.dataColumn(plan.soleTask)
 	for _, i := range members {
 		c.point(i)
-		if answer := tick(unsafe.Add(a.block, data), a); answer != Running || a.wake != never {
+		if answer := tick(unsafe.Add(first, uintptr(i)*stride), a); answer != Running || a.wake != never {
 			c.leaveLane(plan, answer)
 		}
 	}
 }
 
+func (c *Cursor) dataColumn(t *Task) (first unsafe.Pointer, stride uintptr) {
+	if t.Shared != nil {
+		return t.Shared, 0
+	}
+	return c.columnOf(t.Data)
+}
+
 // leaveLane finishes the update of an agent whose tick did more than go on.
 func (c *Cursor) leaveLane(plan *Plan, answer Status) {
-	c.agent.takeOver(stepTick, pickup{task: plan.soleTask, answer: answer})
+	c.agent.takeOverAfter(plan.soleTask, answer)
 	c.finish(false)
 	c.joinLane(plan)
 }
@@ -97,6 +118,7 @@ func (c *Cursor) runLeavers(leavers, alone []uint16) (rest, allAlone []uint16) {
 		}
 	}()
 	c.joinLane(nil)
+	c.warm(leavers)
 	for _, i := range leavers {
 		if !c.tryJump(i % ChunkSize) {
 			allAlone = append(allAlone, i)
@@ -115,9 +137,9 @@ func (c *Cursor) tryJump(i uint16) bool {
 	c.point(i)
 	var j *jump
 	if a.wake = *alarm; a.now < a.wake {
-		j = a.decide(plan.shortcut)
-	} else {
-		j = a.jumpForTimer(plan)
+		j = a.decide(&plan.shortcut)
+	} else if s := a.shortcutFor(plan); s != nil && s.wait == nil {
+		j = a.decide(&s.tree)
 	}
 	if j == nil {
 		return false

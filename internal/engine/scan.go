@@ -61,20 +61,28 @@ func (f *frame) rounds(in *inbox, r *round) {
 
 // runEffects runs the effects of the round's event, or those that have none.
 func (f *frame) runEffects(r *round) {
+	if plan := f.path[f.entered()-1].Plan; plan != nil {
+		f.runEach(plan.effects, r)
+		return
+	}
 	for _, s := range f.path[:f.entered()] {
-		for _, effect := range s.Effects {
-			if (effect.Trigger == OnEvent) != (r.event != nil) || !f.triggered(effect, r) || !f.holds(effect, r.event) {
-				continue
-			}
-			f.oracle.giveUp()
-			if effect.Trigger == After {
-				*f.timer(effect.Timer) = never
-			}
-			if f.traced() {
-				f.traceRule(trace.EffectRan, effect, r.event, move{})
-			}
-			f.act(effect, r.event)
+		f.runEach(s.Effects, r)
+	}
+}
+
+func (f *frame) runEach(effects []*Rule, r *round) {
+	for _, effect := range effects {
+		if (effect.Trigger == OnEvent) != (r.event != nil) || !f.triggered(effect, r) || !f.holds(effect, r.event) {
+			continue
 		}
+		f.oracle.giveUp()
+		if effect.Trigger == After {
+			*f.timer(effect.Timer) = never
+		}
+		if f.traced() {
+			f.traceRule(trace.EffectRan, effect, r.event, move{})
+		}
+		f.act(effect, r.event)
 	}
 }
 
@@ -172,7 +180,7 @@ func (f *frame) tryDelayed(rule *Rule, r *round) bool {
 	if rule.ReadsEvent {
 		event = f.side.takeArmed(rule)
 	}
-	holds := f.holds(rule, event)
+	holds := f.pickup.rule != nil || f.holds(rule, event) // a plan gets that far only while it does
 	if ready || !holds {
 		*due = never
 	}
@@ -207,15 +215,15 @@ func (f *frame) take(rule *Rule, event *Event, result Status) bool {
 	if m.kind == moveNone {
 		return false
 	}
-	if f.oracle != nil {
-		f.oracle.conclude(rule, m)
-		return true
-	}
 	f.commit(rule, event, m)
 	return true
 }
 
 func (f *frame) commit(rule *Rule, event *Event, m move) {
+	if f.oracle != nil {
+		f.oracle.conclude(rule, m)
+		return
+	}
 	if rule.Trigger == After {
 		*f.timer(rule.Timer) = never
 	}

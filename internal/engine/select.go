@@ -13,6 +13,9 @@ type option struct {
 	utility float64
 }
 
+// fewOptions is how many are searched for the best, which is quicker than sorting them.
+const fewOptions = 16
+
 func (f *frame) test(c *Cond) bool {
 	if c == nil {
 		return true
@@ -94,14 +97,19 @@ func (f *frame) selectByLot(s, current *State) (leaf *State) {
 		}
 	}
 	end := len(r.options)
-	if s.Select == SelectBest {
+	if s.Select == SelectBest && end-start > fewOptions {
 		slices.SortStableFunc(r.options[start:], func(a, b option) int { return cmp.Compare(b.utility, a.utility) })
 	}
 	for i := start; i < end && leaf == nil; i++ {
 		left := r.options[i:end]
 		drawn := f.draw(s.Select, left)
-		left[0], left[drawn] = left[drawn], left[0]
-		leaf = f.tryChild(left[0].state, current)
+		child := left[drawn].state
+		if s.Select == SelectBest {
+			copy(left[1:], left[:drawn]) // ties stay in written order
+		} else {
+			left[drawn] = left[0]
+		}
+		leaf = f.tryChild(child, current)
 	}
 	r.options = r.options[:start]
 	return leaf
@@ -109,7 +117,13 @@ func (f *frame) selectByLot(s, current *State) (leaf *State) {
 
 func (f *frame) draw(by Selection, options []option) int {
 	if by == SelectBest || len(options) == 1 {
-		return 0
+		best := 0
+		for i := 1; len(options) <= fewOptions && i < len(options); i++ {
+			if cmp.Less(options[best].utility, options[i].utility) {
+				best = i
+			}
+		}
+		return best
 	}
 	if by == SelectRandom {
 		return int(f.Below(uint64(len(options))))

@@ -12,10 +12,11 @@ import "unsafe"
 
 // sorter is a cursor's scratch memory for one chunk.
 type sorter struct {
-	slots [ChunkSize]uint16
-	ids   [ChunkSize]uint16 // the chunk's lanes, less the agents that an earlier test has taken out
-	lanes []lane            // by plan
-	cells []uint16          // the members of all lanes
+	slots  [ChunkSize]uint16
+	ids    [ChunkSize]uint16 // the chunk's lanes, less the agents that an earlier test has taken out
+	lanes  []lane            // by plan
+	warmth byte              // keeps the reads of warm from being optimized away
+	cells  []uint16          // the members of all lanes
 }
 
 // lane holds the agents that follow one plan. Lane zero holds the leavers: those

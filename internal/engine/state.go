@@ -64,7 +64,7 @@ func (f *frame) prepare(s *State) {
 	}
 	for _, t := range s.Outputs {
 		if t.Template != nil && *f.mark(t)&markKept == 0 {
-			t.DataType.Copy(f.At(t.Data), t.Template)
+			t.DataType.Copy(f.DataOf(t), t.Template)
 		}
 	}
 	if len(s.Enter.Tasks) > 0 {
@@ -168,6 +168,9 @@ func (f *frame) tickStates() {
 	known := f.live()
 	for depth := 0; depth < f.live(); depth++ {
 		s := f.path[depth]
+		if len(s.Tasks) == 0 && len(s.Links) == 0 {
+			continue
+		}
 		fl := f.flags(s)
 		finishedBefore := depth < known && *fl&flagFinished != 0
 		if fl.inEntry() {

@@ -31,9 +31,11 @@ const (
 // function. Any hook may be nil.
 type Task struct {
 	Tick Hook
-	Data Loc
-	Mark Offset
-	ID   uint32
+	// Shared is the data of a row that no agent changes, in place of each having its own.
+	Shared unsafe.Pointer
+	Data   Loc
+	Mark   Offset
+	ID     uint32
 
 	Ticking                Ticking
 	Background, Hold, Keep bool
@@ -109,7 +111,7 @@ func (a *Agent) Calling(id uint32) (outer uint32) {
 
 func (a *Agent) enterTask(t *Task) Status {
 	a.task = t.ID
-	data := a.At(t.Data)
+	data := a.DataOf(t)
 	if t.wordSized {
 		*(*[8]byte)(data) = *(*[8]byte)(t.Template)
 	} else if t.Template != nil {
@@ -141,7 +143,7 @@ func (a *Agent) askTask(t *Task) Status {
 		return Running
 	}
 	a.task = t.ID
-	return t.Tick(a.At(t.Data), a)
+	return t.Tick(a.DataOf(t), a)
 }
 
 func (t *Task) ticksUnasked() bool {
@@ -208,7 +210,7 @@ func (a *Agent) exitTask(t *Task) {
 		a.traceTask(trace.TaskExited, t, m.status())
 	}
 	if t.Exit != nil {
-		t.Exit(a.At(t.Data), a)
+		t.Exit(a.DataOf(t), a)
 	}
 }
 
@@ -227,7 +229,7 @@ func (a *Agent) runInstant(t *Task) {
 func (a *Agent) notify(t *Task, hook Notice) {
 	if hook != nil {
 		a.task = t.ID
-		hook(a.At(t.Data), a)
+		hook(a.DataOf(t), a)
 	}
 }
 

@@ -111,7 +111,7 @@ func (a *Agent) tickEvaluator(e *Task, dt time.Duration) {
 	if e.Tick != nil {
 		whole := a.delta
 		a.task, a.delta = e.ID, dt
-		e.Tick(a.At(e.Data), a)
+		e.Tick(a.DataOf(e), a)
 		a.delta = whole
 	}
 }

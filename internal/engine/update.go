@@ -5,15 +5,18 @@ package engine
 import (
 	"errors"
 	"time"
+
+	"github.com/statetree-go/statetree/internal/value"
 )
 
 // step is how far an update has come.
 type step uint8
 
 const (
-	stepClock step = iota // nothing has been done
-	stepScan              // the evaluators have been ticked
-	stepTick              // no row won
+	stepClock    step = iota // nothing has been done
+	stepScan                 // the evaluators have been ticked
+	stepTick                 // no row won
+	stepComplete             // the states have been ticked
 )
 
 // ErrRunning is the answer to starting a tree twice.
@@ -52,19 +55,32 @@ func (a *Agent) begin() {
 	f.settle()
 }
 
-// Update runs one update of a lone agent.
-func (a *Agent) Update(dt time.Duration) {
+// Update runs one update of a lone agent. Most need only what is here.
+func (a *Agent) Update(dt time.Duration) Status {
 	plan, now := a.plan, a.now+dt
-	if plan == nil || !plan.simple || a.busy || a.visiting || a.side != nil || dt < 0 || uint64(now) >= uint64(a.wake) || !a.inRanges(plan.ranges) {
-		a.updateFully(dt)
-		return
+	if plan == nil || !plan.simple || a.busy || a.visiting || a.side != nil || dt < 0 || uint64(now) >= uint64(a.wake) {
+		return a.updateFully(dt)
 	}
-	// Nothing so far can panic, so an agent that only waits is spared the defer.
+	// A loop over the ranges would end at a point that depends on the state, and be guessed wrong.
+	var within bool
+	switch pair, base := &plan.pair, a.At(plan.ranges.base); plan.pairOf {
+	case value.F32:
+		within = pair[0].holds(floatAt[float32](base, &pair[0])) && pair[1].holds(floatAt[float32](base, &pair[1]))
+	case value.F64:
+		within = pair[0].holds(floatAt[float64](base, &pair[0])) && pair[1].holds(floatAt[float64](base, &pair[1]))
+	default:
+		within = a.inRanges(&plan.ranges)
+	}
+	if !within {
+		return a.updateFully(dt)
+	}
 	a.now, a.delta = now, dt
 	a.updates++
-	if len(plan.steps) > 0 {
-		a.tickGuarded(plan)
+	if len(plan.steps) == 0 { // nothing so far can panic, so an agent that only waits is spared the defer
+		return Running
 	}
+	a.tickGuarded(plan)
+	return a.Status()
 }
 
 func (a *Agent) tickGuarded(plan *Plan) {
@@ -74,11 +90,23 @@ func (a *Agent) tickGuarded(plan *Plan) {
 		}
 	}()
 	a.busy, a.stirred = true, false
-	a.followSteps(plan)
+	if t := plan.soleTask; t == nil {
+		a.followSteps(plan)
+	} else if *a.mark(t) == markRunning { // followTask, without the call
+		a.task = t.ID
+		if answer := t.Tick(a.DataOf(t), a); answer != Running || a.now >= a.wake {
+			a.takeOverAfter(t, answer)
+		}
+	}
 	a.busy = a.stirred || a.run != nil // only then is there anything to conclude
 }
 
-func (a *Agent) updateFully(dt time.Duration) {
+func (a *Agent) updateFully(dt time.Duration) Status {
+	a.updateGuarded(dt)
+	return a.Status()
+}
+
+func (a *Agent) updateGuarded(dt time.Duration) {
 	if a.plan == nil || a.busy || a.visiting {
 		return
 	}
@@ -194,7 +222,10 @@ func (f *frame) update(from step) {
 			f.scanStep()
 		}
 	}
-	f.tickStates()
+	if from <= stepTick {
+		f.tickStates()
+		f.pickup = pickup{}
+	}
 	f.complete()
 	if in := f.inboxOf(f.region); in != nil {
 		in.endUpdate()

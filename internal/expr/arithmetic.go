@@ -46,13 +46,13 @@ func arithmetic(op string, left, right *Expr, site engine.Site) *Expr {
 	scales := op == "*" || op == "/"
 	switch {
 	case l == r && (l == value.KindInt && op != "/" || l == value.KindDuration && !scales):
-		return whole(computed(left.Type), wholeOp(op, left.Int, right.Int, site))
+		return whole(computed(left.Type), wholeOp(op, left.Int, right, site))
 	case left.Type.Numeric() && right.Type.Numeric(), l == value.KindDuration && r == l && op == "/":
 		return float(floatOp(op, left.number(), right.number(), site))
 	case op == "*" && left.Type.Numeric() && (r == value.KindDuration || r == value.KindVec):
 		return arithmetic(op, right, left, site)
 	case l == value.KindDuration && r == value.KindInt && op == "*":
-		return whole(value.Duration, wholeOp(op, left.Int, right.Int, site))
+		return whole(value.Duration, wholeOp(op, left.Int, right, site))
 	case l == value.KindDuration && right.Type.Numeric() && scales:
 		scaled := floatOp(op, left.number(), right.number(), site)
 		return whole(value.Duration, func(a agent) int64 { return toWhole(math.Round(scaled(a)), site) })
@@ -75,7 +75,18 @@ func divisor[T int64 | float64](get func(agent) T, site engine.Site) func(agent)
 	}
 }
 
-func wholeOp(op string, l, r func(agent) int64, site engine.Site) func(agent) int64 {
+func wholeOp(op string, l func(agent) int64, right *Expr, site engine.Site) func(agent) int64 {
+	r := right.Int
+	if right.Const && r(nil) != 0 { // a constant needs no call, and no test for zero
+		switch k := r(nil); op {
+		case "+":
+			return func(a agent) int64 { return l(a) + k }
+		case "-":
+			return func(a agent) int64 { return l(a) - k }
+		case "%":
+			return func(a agent) int64 { return l(a) % k }
+		}
+	}
 	switch op {
 	case "+":
 		return func(a agent) int64 { return l(a) + r(a) }

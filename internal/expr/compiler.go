@@ -52,6 +52,19 @@ func SiteAt(name string, pos diag.Pos) engine.Site {
 	return engine.Site{Name: name, File: pos.FileName(), Line: pos.Line, Column: pos.Column}
 }
 
+// IsLiteral reports whether n is a number, a duration or a bool, written out.
+func IsLiteral(n *syntax.Node) bool {
+	tree, err := parse(n.Text, 0)
+	if err != nil {
+		return false
+	}
+	if tree.form == formUnary {
+		tree = tree.args[0]
+	}
+	_, isBool := boolLiteral(tree.text)
+	return tree.form == formNumber || tree.form == formName && isBool
+}
+
 // Value compiles a node to a value of type want, or of any type for nil.
 func (c *Compiler) Value(n *syntax.Node, want *value.Type) *Expr {
 	return c.fit(c.loose(n, want), want, n.Pos)

@@ -1,0 +1,118 @@
+package engine
+
+// Testing ranges, which is all that most updates do before they tick. The
+// invariant of the raw pointers here is that of memory.go.
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// family is what some ranges have in common. Usually they are floats of one
+// width in one record, and then testing each takes half the instructions.
+type family struct {
+	base  Loc
+	repr  value.Repr // Other if they differ
+	known bool
+}
+
+func (f *family) add(r *Range) {
+	if own := (family{Loc{Space: r.At.Space}, r.Repr, true}); !f.known {
+		*f = own
+	} else if *f != own {
+		f.repr = value.Other
+	}
+}
+
+// rangeSet is ranges that must all hold.
+type rangeSet struct {
+	list []Range
+	family
+}
+
+func newRangeSet(list []Range) rangeSet {
+	set := rangeSet{list: list}
+	for i := range list {
+		set.add(&list[i])
+	}
+	return set
+}
+
+func (r *Range) holds(v float64) bool { return v >= r.Low && v <= r.High }
+
+func floatAt[T float32 | float64](base unsafe.Pointer, r *Range) float64 {
+	return float64(*(*T)(unsafe.Add(base, r.At.Offset)))
+}
+
+// Within reports whether a range holds.
+func (a *Agent) Within(r *Range) bool { return r.holds(r.Repr.LoadFloat(a.At(r.At))) }
+
+func (a *Agent) inRanges(set *rangeSet) bool {
+	list := set.list
+	switch base := a.At(set.base); set.repr {
+	case value.F32:
+		for i := range list {
+			if r := &list[i]; !r.holds(floatAt[float32](base, r)) {
+				return false
+			}
+		}
+	case value.F64:
+		for i := range list {
+			if r := &list[i]; !r.holds(floatAt[float64](base, r)) {
+				return false
+			}
+		}
+	default:
+		for i := range list {
+			if r := &list[i]; !r.holds(r.Repr.LoadFloat(a.At(r.At))) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// decision is a tree of comparisons. A leaf has no branches, and has a jump
+// unless the update needs the general code.
+type decision struct {
+	test    Range
+	yes, no *decision
+	jump    *jump
+}
+
+// shortcut is a decision tree, which may be nil, with the family of its tests.
+type shortcut struct {
+	top *decision
+	family
+}
+
+func (d *decision) next(v float64) *decision {
+	if d.test.holds(v) {
+		return d.yes
+	}
+	return d.no
+}
+
+// decide follows a decision tree to its jump, or to nil.
+func (a *Agent) decide(s *shortcut) *jump {
+	d := s.top
+	if d == nil {
+		return nil
+	}
+	switch base := a.At(s.base); s.repr {
+	case value.F32:
+		for d.yes != nil {
+			d = d.next(floatAt[float32](base, &d.test))
+		}
+	case value.F64:
+		for d.yes != nil {
+			d = d.next(floatAt[float64](base, &d.test))
+		}
+	default:
+		for d.yes != nil {
+			d = d.next(d.test.Repr.LoadFloat(a.At(d.test.At)))
+		}
+	}
+	return d.jump
+}
