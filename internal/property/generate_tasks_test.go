@@ -37,8 +37,10 @@ func (g *generator) task(keep bool) mapping {
 		return one("wait", oneOf(g.dice, g.duration(), g.duration(), g.duration(), "0s"))
 	case g.quiet && g.percent(90):
 		return g.probe(oneOf(g.dice, "enter_exit", "enter_exit", "enter_only", "exit_only"), keep)
+	case g.percent(25):
+		return oneOf(g.dice, one("stepper", one("stride", g.between(1, 99))), one("countdown", one("left", g.between(1, 9))))
 	}
-	return g.probe(oneOf(g.dice, "probe", "probe", "probe", "tick_only", "enter_tick", "enter_exit"), keep)
+	return g.probe(oneOf(g.dice, "probe", "probe", "batched", "batched", "tick_only", "enter_tick", "enter_exit"), keep)
 }
 
 func (g *generator) instantTask() any {

@@ -78,7 +78,10 @@ func setBody(to body) input {
 	text := fmt.Sprintf("%+v", to)
 	return func(s subject) {
 		s.note("host sets the body to", text)
-		*s.body() = to
+		b := s.body()
+		trail := b.Trail
+		*b = to
+		b.Trail = trail
 		s.announce()
 	}
 }

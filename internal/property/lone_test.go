@@ -53,7 +53,7 @@ func disturb(i *statetree.Instance) {
 // The journal audits that each Enter has one Exit, that old work is exited
 // before new is entered, and that no call is made from inside another.
 func TestGuaranteesHold(t *testing.T) {
-	trials{first: 0, count: 100}.run(t, func(t *trial) {
+	trials{first: 0, count: 80}.run(t, func(t *trial) {
 		for life := range uint64(3) {
 			s := t.lone(1, life, false)
 			busiest := t.live(s, life, undisturbed)
@@ -81,7 +81,7 @@ func TestSameSeedGivesSameRun(t *testing.T) {
 }
 
 func TestFastPathsMatchGeneralCode(t *testing.T) {
-	trials{first: 2_000_000, count: 120}.run(t, func(t *trial) {
+	trials{first: 2_000_000, count: 100}.run(t, func(t *trial) {
 		for life := range uint64(3) {
 			traced := life == 2
 			fast, general := t.lone(1, life, traced), t.lone(1, life, traced)

@@ -17,17 +17,18 @@ type body struct {
 	Hits       uint32
 	Tiny       int8
 	Flag       bool
+	Trail      uint64 // a hash of the calls of the tasks that keep no journal
 }
 
 // bits is a form in which NaN equals itself, and the zeroes differ.
-func (b body) bits() [7]uint64 {
+func (b body) bits() [8]uint64 {
 	flag := uint64(0)
 	if b.Flag {
 		flag = 1
 	}
 	return [...]uint64{
 		uint64(math.Float32bits(b.Heat)), uint64(math.Float32bits(b.Dist)), math.Float64bits(b.Wide),
-		uint64(b.Ammo), uint64(b.Hits), uint64(b.Tiny), flag,
+		uint64(b.Ammo), uint64(b.Hits), uint64(b.Tiny), flag, b.Trail,
 	}
 }
 
@@ -244,6 +245,9 @@ func newRegistry() *statetree.Registry {
 	statetree.RegisterTask[decider](r, "decider")
 	statetree.RegisterTask[onEvents](r, "on_events", statetree.TickOnEvents())
 	statetree.RegisterTask[instant](r, "instant", statetree.Instant())
+	statetree.RegisterTask[batched](r, "batched")
+	statetree.RegisterTask[stepper](r, "stepper")
+	statetree.RegisterTask[countdown](r, "countdown")
 	statetree.RegisterTask[pulse](r, "pulse")
 	statetree.RegisterEvaluator[sensor](r, "sensor")
 	statetree.RegisterCondition[sensed](r, "sensed")

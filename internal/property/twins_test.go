@@ -99,6 +99,7 @@ func (w *twins) spawn() {
 	if crowd.Index(handle) >= len(w.bodies) {
 		w.bodies = append(w.bodies, make([]body, crowd.Index(handle)+1-len(w.bodies))...)
 	}
+	*w.bodyOf(handle) = body{} // the host's slice still has the last agent's
 	pair := &twin{handle: handle, lone: w.lone(handle, w.spawned, traced), member: subject{
 		journal: j,
 		body:    func() *body { return w.bodyOf(handle) },

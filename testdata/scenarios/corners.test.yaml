@@ -8,3 +8,24 @@ tests:
         B: {tasks: [run: side]}
     steps:
       - {send: go, tick: 1, expect: {status: running, active: B, log: [x.enter, x.tick]}}
+
+  - name: finished states have their rows canceled from the leaf up
+    tree:
+      states:
+        P:
+          complete: any
+          tasks: [wait: 100ms, mock: outer]
+          states:
+            A: {complete: any, tasks: [wait: 100ms, mock: inner]}
+    steps:
+      - {tick: 1, expect: {log: [outer.enter, inner.enter, outer.tick, inner.tick, inner.exit, outer.exit]}}
+
+  - name: an event keeps its place in the queue until the transition that it won is over
+    tree:
+      max_events: 1
+      states:
+        A: {transitions: [{event: go, to: B}]}
+        B: {tasks: [send: go], when_failure: Full}
+        Full:
+    steps:
+      - {send: go, tick: 1, expect: {active: Full}}

@@ -1,0 +1,67 @@
+package property
+
+// Tasks for the shortest paths: batch ticks, shared data, and data of one word.
+
+import "github.com/statetree-go/statetree"
+
+// batched is a Probe whose batch borrows every agent's context.
+type batched struct{ Probe }
+
+func (*batched) TickBatch(batch statetree.Batch[batched]) {
+	for n, agent := range batch.All() {
+		if status := n.Tick(agent.Context()); status != statetree.Running {
+			agent.Context().Finish(status)
+		}
+	}
+}
+
+// stepper has value receivers, so agents may share it. It leaves its mark on the body.
+type stepper struct {
+	Body   statetree.Write[body]
+	Stride uint8 `tree:"param"`
+}
+
+func (n stepper) Enter(c *statetree.Context) statetree.Status {
+	n.Body.Get(c).mark(n.Stride + 100)
+	return statetree.Running
+}
+
+func (n stepper) Tick(c *statetree.Context) statetree.Status {
+	n.Body.Get(c).mark(n.Stride)
+	return statetree.Running
+}
+
+func (stepper) TickBatch(batch statetree.Batch[stepper]) {
+	for n, agent := range batch.All() {
+		n.Body.Of(agent).mark(n.Stride)
+	}
+}
+
+// countdown has data of its own, and its batch borrows a context only to finish.
+type countdown struct {
+	Body statetree.Write[body]
+	Left uint8 `tree:"param"`
+}
+
+func (n *countdown) over(b *body) bool {
+	b.mark(n.Left)
+	n.Left--
+	return n.Left == 0
+}
+
+func (n *countdown) Tick(c *statetree.Context) statetree.Status {
+	if n.over(n.Body.Get(c)) {
+		return statetree.Succeeded
+	}
+	return statetree.Running
+}
+
+func (*countdown) TickBatch(batch statetree.Batch[countdown]) {
+	for n, agent := range batch.All() {
+		if n.over(n.Body.Of(agent)) {
+			agent.Context().Finish(statetree.Succeeded)
+		}
+	}
+}
+
+func (b *body) mark(with uint8) { b.Trail = b.Trail*31 + uint64(with) }
