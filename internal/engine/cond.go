@@ -78,14 +78,19 @@ func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {
 	}
 	ranges, ok := c.Formula.ranges(want, nil)
 	for i := 0; ok && i < len(ranges); i++ {
-		r := ranges[i]
-		if at := slices.IndexFunc(into, func(known Range) bool { return known.Field == r.Field }); at >= 0 {
-			into[at].Low, into[at].High = max(into[at].Low, r.Low), min(into[at].High, r.High)
-		} else {
-			into = append(into, r)
-		}
+		into = narrow(into, ranges[i])
 	}
 	return into, ok
+}
+
+// narrow adds r to a list that has one range for each field.
+func narrow(ranges []Range, r Range) []Range {
+	at := slices.IndexFunc(ranges, func(known Range) bool { return known.Field == r.Field })
+	if at < 0 {
+		return append(ranges, r)
+	}
+	ranges[at].Low, ranges[at].High = max(ranges[at].Low, r.Low), min(ranges[at].High, r.High)
+	return ranges
 }
 
 // ranges appends ranges that all hold exactly when the formula has the given

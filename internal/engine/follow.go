@@ -128,7 +128,7 @@ func (a *Agent) quietUntil(plan *Plan) time.Duration {
 		}
 	}
 	for _, s := range plan.worked {
-		if !a.stateRests(s) {
+		if s != plan.stalledIn && !a.stateRests(s) {
 			return 0
 		}
 		for _, t := range s.Tasks {

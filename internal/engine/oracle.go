@@ -5,27 +5,20 @@ package engine
 // answering gives one branch of a decision tree, so the tree agrees with the
 // general code by construction.
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
-const (
-	// maxQuestions bounds the conditions that one run may meet.
-	maxQuestions = 48
-	// maxRunsPerTree bounds the size of a decision tree.
-	maxRunsPerTree = 96
-	runBudget      = 2048
-	runsPerState   = 4
-)
+// maxQuestions bounds the conditions that one run may meet.
+const maxQuestions = 48
 
 type oracle struct {
 	script    []bool // the answers to give, in order
 	known     []knowledge
 	questions int
+	vague     bool // an answer could not be noted in known
 
 	// A run ends with one of these, or with neither if it needs the general code.
 	open *Range
+	idle bool // it ran to its end and took no row
 	rule *Rule
 	move move
 }
@@ -91,7 +84,7 @@ func (o *oracle) inRange(r Range) bool {
 	if ok {
 		k.Low, k.High = max(k.Low, narrowed.Low), min(k.High, narrowed.High)
 	}
-	k.notNaN = k.notNaN || yes
+	k.notNaN, o.vague = k.notNaN || yes, o.vague || !ok
 	return yes
 }
 
@@ -103,104 +96,4 @@ func (o *oracle) about(field Field) *knowledge {
 	}
 	o.known = append(o.known, knowledge{Range: Range{field, math.Inf(-1), math.Inf(1)}})
 	return &o.known[len(o.known)-1]
-}
-
-// deriver explores the scans of one program.
-type deriver struct {
-	agent    *Agent
-	deepest  *State
-	due      Offset // the one timer that is due, or zero
-	finished *State // the state to search a row for; nil to scan
-	family   family
-	budget   int // runs left for the program
-	runs     int // runs left for this tree
-}
-
-func (p *Program) deriveShortcuts() {
-	d := deriver{agent: p.allocateLone(), budget: runBudget + runsPerState*len(p.States)}
-	d.agent.host = &p.defaultHost
-	for _, s := range p.States[1:] {
-		plan := s.Plan
-		if plan == nil || plan.restless || len(s.Enter.Tasks) > 0 || s.Tree.Region.Index != 0 {
-			continue
-		}
-		d.deepest = s
-		if len(plan.ranges.list) > 0 {
-			plan.shortcut = d.tree(0, nil)
-		}
-		for _, rule := range plan.rules {
-			if rule.Trigger == After && len(plan.trees) == 0 {
-				plan.addShortcut(timerShortcut{rule.Timer, nil, d.tree(rule.Timer, nil)})
-			}
-		}
-		for _, t := range plan.timed {
-			if plan.finishesQuietly(t) {
-				plan.addShortcut(timerShortcut{t.Timer, t, d.tree(0, t.State)})
-			}
-		}
-	}
-}
-
-func (plan *Plan) addShortcut(s timerShortcut) {
-	if s.tree.top != nil {
-		plan.timerShortcuts = append(plan.timerShortcuts, s)
-	}
-}
-
-func (d *deriver) tree(due Offset, finished *State) shortcut {
-	d.due, d.finished, d.runs, d.family = due, finished, maxRunsPerTree, family{}
-	top := d.explore(nil)
-	return shortcut{top, d.family}
-}
-
-func (d *deriver) explore(script []bool) *decision {
-	if d.runs == 0 || d.budget == 0 {
-		return nil
-	}
-	d.runs, d.budget = d.runs-1, d.budget-1
-	o := d.run(script)
-	if o.open == nil {
-		if j := d.agent.host.Program.planJump(d.deepest, d.finished, o.rule, o.move); j != nil {
-			return &decision{jump: j}
-		}
-		return nil
-	}
-	yes := d.explore(append(script, true))
-	no := d.explore(append(script, false))
-	if yes == nil && no == nil {
-		return nil
-	}
-	d.family.add(o.open)
-	return &decision{test: *o.open, yes: cmp.Or(yes, &decision{}), no: cmp.Or(no, &decision{})}
-}
-
-func (d *deriver) run(script []bool) (o *oracle) {
-	a, plan := d.agent, d.deepest.Plan
-	for _, s := range plan.worked {
-		*a.flags(s) = 0
-	}
-	for _, at := range plan.timers {
-		*a.timer(at) = never
-	}
-	if d.due != 0 {
-		*a.timer(d.due) = 0
-	}
-	h := Cell[head](a, 0)
-	h.leaf, h.entered, h.status = d.deepest.ID, uint16(d.deepest.Depth+1), Running
-
-	o = &oracle{script: script}
-	f := a.open(d.deepest.Tree.Region)
-	f.oracle = o
-	defer func() {
-		if panicked := recover(); panicked != nil && panicked != (abandoned{}) {
-			panic(panicked)
-		}
-	}()
-	if d.finished == nil {
-		f.scanStep()
-	} else {
-		*a.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
-		f.search(d.finished)
-	}
-	return o
 }

@@ -26,6 +26,9 @@ type Plan struct {
 	wary []*Rule
 	// armed is the plan for while the only such row is armed.
 	armed *Plan
+	// stalled is the plan for while the state has succeeded and no row takes that. Its stalledIn is the state.
+	stalled   *Plan
+	stalledIn *State
 	// worked lists the states that can have a result or a running task.
 	worked []*State
 
@@ -104,6 +107,8 @@ func (a *Agent) planOf(deepest *State) *Plan {
 		return a.host.Program.Plans[1]
 	case plan.armed != nil && *a.timer(plan.wary[0].Timer) != never:
 		return plan.armed
+	case plan.stalled != nil && *a.flags(deepest) == flags(Succeeded)|flagFinished:
+		return plan.stalled
 	default:
 		return plan
 	}
@@ -152,9 +157,6 @@ func derivePlan(deepest *State, armed *Rule) *Plan {
 			plan.addRule(rule)
 		}
 	}
-	if list := plan.ranges.list; len(list) == 1 || len(list) == 2 {
-		plan.pair, plan.pairOf = [2]Range{list[0], list[len(list)-1]}, plan.ranges.repr
-	}
 	plan.hasTimers = len(plan.timers) > 0 || len(plan.timed) > 0
 	plan.simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.restless
 	for _, step := range plan.steps {
@@ -166,6 +168,13 @@ func derivePlan(deepest *State, armed *Rule) *Plan {
 		}
 	}
 	return plan
+}
+
+func (plan *Plan) setRanges(list []Range) {
+	plan.ranges, plan.pairOf = newRangeSet(list), value.Other
+	if len(list) == 1 || len(list) == 2 {
+		plan.pair, plan.pairOf = [2]Range{list[0], list[len(list)-1]}, plan.ranges.repr
+	}
 }
 
 func (plan *Plan) addTree(tree *Tree) {
@@ -195,7 +204,7 @@ func (plan *Plan) addRule(rule *Rule) {
 	}
 	plan.reads = plan.reads.With(rule.If.Reads)
 	if ranges, folded := rule.If.fold(false, plan.ranges.list); folded {
-		plan.ranges = newRangeSet(ranges)
+		plan.setRanges(ranges)
 	} else {
 		plan.guards = append(plan.guards, rule)
 	}
@@ -203,7 +212,8 @@ func (plan *Plan) addRule(rule *Rule) {
 
 func (plan *Plan) addArmed(rule *Rule) {
 	ranges, folded := rule.If.fold(true, plan.ranges.list)
-	plan.ranges, plan.restless = newRangeSet(ranges), plan.restless || !folded
+	plan.setRanges(ranges)
+	plan.restless = plan.restless || !folded
 	plan.timers, plan.reads = append(plan.timers, rule.Timer), plan.reads.With(rule.If.Reads)
 }
 

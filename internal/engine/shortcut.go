@@ -1,0 +1,154 @@
+package engine
+
+// Deriving a program's shortcuts, by asking the oracle every way.
+
+import "cmp"
+
+// These bound the size of a decision tree, and the time that a program takes to compile.
+const (
+	maxRunsPerTree = 96
+	runBudget      = 2048
+	runsPerState   = 4
+)
+
+// deriver explores the scans of one program.
+type deriver struct {
+	agent    *Agent
+	deepest  *State
+	due      Offset // the one timer that is due, or zero
+	finished *State // the state to search a row for; nil to scan
+	family   family
+	budget   int // runs left for the program
+	runs     int // runs left for this tree
+}
+
+func (p *Program) deriveShortcuts() {
+	d := deriver{agent: p.allocateLone(), budget: runBudget + runsPerState*len(p.States)}
+	d.agent.host = &p.defaultHost
+	for _, s := range p.States[1:] {
+		plan := s.Plan
+		if plan == nil || plan.restless || len(s.Enter.Tasks) > 0 || s.Tree.Region.Index != 0 {
+			continue
+		}
+		d.deepest = s
+		if len(plan.ranges.list) > 0 {
+			plan.shortcut = d.tree(0, nil)
+		}
+		for _, rule := range plan.rules {
+			if rule.Trigger == After && len(plan.trees) == 0 {
+				plan.addShortcut(timerShortcut{rule.Timer, nil, d.tree(rule.Timer, nil)})
+			}
+		}
+		if len(plan.steps) == 0 && s.claimable[Succeeded] && len(s.Body.Tasks) > 0 && !s.Repeat && len(p.Plans) < maxPlanID {
+			d.addStalled(p, s)
+		}
+		for _, t := range plan.timed {
+			if plan.finishesQuietly(t) {
+				plan.addShortcut(timerShortcut{t.Timer, t, d.tree(0, t.State)})
+			}
+		}
+	}
+}
+
+func (plan *Plan) addShortcut(s timerShortcut) {
+	if s.tree.top != nil {
+		plan.timerShortcuts = append(plan.timerShortcuts, s)
+	}
+}
+
+func (d *deriver) tree(due Offset, finished *State) shortcut {
+	d.due, d.finished, d.runs, d.family = due, finished, maxRunsPerTree, family{}
+	top := d.explore(nil)
+	return shortcut{top, d.family}
+}
+
+// addStalled gives s a plan for while it has succeeded and the rows that could
+// claim that do not hold. Since nothing ticks, it makes no difference that a
+// plan tests its ranges before step 4, and the search comes after.
+func (d *deriver) addStalled(p *Program, s *State) {
+	d.due, d.finished, d.runs = 0, s, maxRunsPerTree
+	known, ok := d.findIdle(nil)
+	if !ok {
+		return
+	}
+	plan := derivePlan(s, nil)
+	ranges := plan.ranges.list
+	for _, k := range known {
+		ranges = narrow(ranges, k.Range)
+		plan.reads.Spaces |= 1 << k.At.Space &^ 1
+	}
+	plan.setRanges(ranges)
+	plan.stalledIn, s.Plan.stalled = s, p.addPlan(plan)
+}
+
+// findIdle looks for answers with which no row is taken.
+func (d *deriver) findIdle(script []bool) (known []knowledge, ok bool) {
+	if !d.spend() {
+		return nil, false
+	}
+	o := d.run(script)
+	if o.open == nil {
+		return o.known, o.idle && !o.vague
+	}
+	if known, ok = d.findIdle(append(script, false)); ok {
+		return known, true
+	}
+	return d.findIdle(append(script, true))
+}
+
+func (d *deriver) spend() bool {
+	d.runs, d.budget = d.runs-1, d.budget-1
+	return d.runs >= 0 && d.budget >= 0
+}
+
+func (d *deriver) explore(script []bool) *decision {
+	if !d.spend() {
+		return nil
+	}
+	o := d.run(script)
+	if o.open == nil {
+		if j := d.agent.host.Program.planJump(d.deepest, d.finished, o.rule, o.move); j != nil {
+			return &decision{jump: j}
+		}
+		return nil
+	}
+	yes := d.explore(append(script, true))
+	no := d.explore(append(script, false))
+	if yes == nil && no == nil {
+		return nil
+	}
+	d.family.add(o.open)
+	return &decision{test: *o.open, yes: cmp.Or(yes, &decision{}), no: cmp.Or(no, &decision{})}
+}
+
+func (d *deriver) run(script []bool) (o *oracle) {
+	a, plan := d.agent, d.deepest.Plan
+	for _, s := range plan.worked {
+		*a.flags(s) = 0
+	}
+	for _, at := range plan.timers {
+		*a.timer(at) = never
+	}
+	if d.due != 0 {
+		*a.timer(d.due) = 0
+	}
+	h := Cell[head](a, 0)
+	h.leaf, h.entered, h.status = d.deepest.ID, uint16(d.deepest.Depth+1), Running
+
+	o = &oracle{script: script}
+	f := a.open(d.deepest.Tree.Region)
+	f.oracle = o
+	defer func() {
+		if panicked := recover(); panicked != nil && panicked != (abandoned{}) {
+			panic(panicked)
+		}
+	}()
+	if d.finished == nil {
+		f.scanStep()
+	} else {
+		*a.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
+		f.search(d.finished)
+	}
+	o.idle = o.rule == nil
+	return o
+}
