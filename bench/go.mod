@@ -1,6 +1,6 @@
 module github.com/statetree-go/statetree/bench
 
-go 1.26.8
+go 1.26.0
 
 require github.com/statetree-go/statetree v0.0.0
 

@@ -95,7 +95,7 @@ func (u *Unit) Event(name string) (engine.Event, error) {
 // Unknown is the error for a name that a tree does not have.
 func Unknown(tree, what, name string, among []string) error {
 	if near, ok := diag.Nearest(name, among); ok {
-		return fmt.Errorf("%s has no %s %q; did you mean %q?", tree, what, name, near) //nolint:staticcheck // it is a question
+		return fmt.Errorf("%s has no %s %q; did you mean %q?", tree, what, name, near)
 	}
 	return fmt.Errorf("%s has no %s %q", tree, what, name)
 }

@@ -101,15 +101,15 @@ func sortAgents[A, B gateable](c *Cursor, ids *[ChunkSize]uint16) {
 		for ; i < end; i++ {
 			own := (*lane)(unsafe.Add(lanes, uintptr(*(*uint16)(unsafe.Add(planIDs, 2*i)))*unsafe.Sizeof(lane{})))
 			a, b := *(*A)(unsafe.Add(firstA, i*strideA)), *(*B)(unsafe.Add(firstB, i*strideB))
-			if !(int64(now) < *(*int64)(unsafe.Add(alarms, 8*i)) &&
+			if int64(now) < *(*int64)(unsafe.Add(alarms, 8*i)) &&
 				a >= *(*A)(unsafe.Pointer(&own.gate[0][0])) && a <= *(*A)(unsafe.Pointer(&own.gate[0][1])) &&
-				b >= *(*B)(unsafe.Pointer(&own.gate[1][0])) && b <= *(*B)(unsafe.Pointer(&own.gate[1][1]))) {
-				at := (*lane)(lanes).end // a branch of its own, or the compiler would compute what it can guess
+				b >= *(*B)(unsafe.Pointer(&own.gate[1][0])) && b <= *(*B)(unsafe.Pointer(&own.gate[1][1])) {
+				at := own.end
+				*(*uint16)(unsafe.Add(cells, 2*at)), own.end = uint16(i), at+1
+			} else { // a branch of its own, or the compiler would compute what the processor can guess
+				at := (*lane)(lanes).end
 				*(*uint16)(unsafe.Add(cells, 2*at)), (*lane)(lanes).end = uint16(i), at+1
-				continue
 			}
-			at := own.end
-			*(*uint16)(unsafe.Add(cells, 2*at)), own.end = uint16(i), at+1
 		}
 	}
 }

@@ -1,0 +1,15 @@
+.PHONY: test lint bench
+
+# STATETREE_CONFORMANCE may name a further folder of scenarios.
+test:
+	go test ./...
+	go test -race . ./crowd
+	STATETREE_PROPERTY_SCALE=0.1 go test -race ./internal/property
+	cd bench && go test ./...
+
+lint:
+	golangci-lint run
+	cd bench && golangci-lint run
+
+bench:
+	cd bench && go run .
