@@ -55,6 +55,9 @@ func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statet
 	if err != nil {
 		return err
 	}
+	for _, agent := range agents {
+		w.find(agent) // a quick pass has their cache misses overlap
+	}
 	s := &w.signals
 	return w.forEach(agents, func(p *Population, slot int) {
 		if delay <= 0 {
@@ -68,7 +71,7 @@ func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statet
 }
 
 func (p *Population) signal(slot, bit int) {
-	p.pool.Signal(slot, 1<<bit)
+	p.pool.Signal(slot, bit)
 	switch p.world.signals.names[bit] {
 	case Activate:
 		p.pool.Hurry(slot)

@@ -34,9 +34,9 @@ type chunk struct {
 	// These are made when the first agent needs them.
 	sides   *[ChunkSize]*side
 	paces   *[ChunkSize]pace
-	signals *[ChunkSize]uint64
+	signals []bitset // who has received each, by its number
 
-	running, awake, unstarted, starting, paced, signaled bitset
+	running, awake, unstarted, starting, paced bitset
 
 	// No sleeper's alarm comes before these, in each row of agents and in the
 	// whole chunk. So a step that wakes nobody costs one comparison.
@@ -111,9 +111,8 @@ func (ch *chunk) ringRow(row uint, now time.Duration) {
 }
 
 func (ch *chunk) clearSignals(i uint16) {
-	if ch.signaled.has(i) {
-		ch.signaled.unset(i)
-		ch.signals[i] = 0
+	for n := range ch.signals {
+		ch.signals[n].unset(i)
 	}
 }
 
@@ -123,6 +122,12 @@ type bitset [words]uint64
 func (b *bitset) has(i uint16) bool { return b[i/64%words]&(1<<(i%64)) != 0 }
 func (b *bitset) set(i uint16)      { b[i/64%words] |= 1 << (i % 64) }
 func (b *bitset) unset(i uint16)    { b[i/64%words] &^= 1 << (i % 64) }
+
+func (b *bitset) remove(others *bitset) {
+	for n, word := range others {
+		b[n] &^= word
+	}
+}
 
 func (b *bitset) empty() bool {
 	some := uint64(0)

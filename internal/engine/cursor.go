@@ -277,11 +277,15 @@ func (c *Cursor) restartClock() {
 }
 
 // Signals is the mask of those that have arrived for this update of an agent of a crowd.
-func (a *Agent) Signals() uint64 {
-	if c := a.host.cursor; c != nil && c.chunk.signaled.has(c.at) {
-		return c.chunk.signals[c.at]
+func (a *Agent) Signals() (mask uint64) {
+	if c := a.host.cursor; c != nil {
+		for n := range c.chunk.signals {
+			if c.chunk.signals[n].has(c.at) {
+				mask |= 1 << n
+			}
+		}
 	}
-	return 0
+	return mask
 }
 
 // Visit lends the host an agent, between steps.

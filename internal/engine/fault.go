@@ -107,8 +107,14 @@ func (a *Agent) unwind(panicked any) {
 		r.options = r.options[:0]
 		a.open(a.host.Program.Regions[0]).stop(Faulted)
 	}
-	for a.attempt(leaveAll) != nil {
-		s.tracer = nil
+	// A row can panic in its bindings, its Enter and its Exit. More panics than
+	// that are the engine's own, and trying again would hang the game.
+	for tries := 3*len(a.host.Program.Tasks) + 3; a.attempt(leaveAll) != nil; tries-- {
+		if s.tracer = nil; tries == 0 {
+			h := Cell[head](a, 0)
+			h.leaf, h.entered, h.status = 0, 0, Faulted
+			break
+		}
 	}
 	a.run.change = change{}
 	a.faulting, s.tracer = false, tracer

@@ -120,7 +120,7 @@ func (p *Pool) Slots() int { return p.slots }
 func (p *Pool) Chunks() int { return len(p.chunks) }
 
 func (p *Pool) locate(slot int) (*chunk, uint16) {
-	return p.chunks[slot/ChunkSize], uint16(slot % ChunkSize)
+	return p.chunks[uint(slot)/ChunkSize], uint16(uint(slot) % ChunkSize)
 }
 
 // Entity is the handle of the agent in a slot, or none.
@@ -133,9 +133,10 @@ func (p *Pool) Entity(slot int) value.Entity {
 	return (generation*MaxPools+value.Entity(p.Number))*MaxSlots + value.Entity(slot)
 }
 
-// Has reports whether e is the handle of a living agent of the pool.
+// Has reports whether e is the handle of a living agent, given that it is for this pool.
 func (p *Pool) Has(e value.Entity) bool {
-	return SlotOf(e) < p.slots && e != 0 && p.Entity(SlotOf(e)) == e
+	slot, generation := uint(SlotOf(e)), uint32(e>>(slotBits+poolBits))
+	return slot < uint(p.slots) && generation%2 == 1 && p.chunks[slot/ChunkSize].generation[slot%ChunkSize] == generation
 }
 
 // Add makes an agent that waits to be started.
@@ -249,14 +250,13 @@ func (p *Pool) Hurry(slot int) {
 	}
 }
 
-// Signal notes that the signals in a mask have arrived for an agent, and rouses it.
-func (p *Pool) Signal(slot int, mask uint64) {
+// Signal notes that the signal with a number below 64 has arrived for an agent, and rouses it.
+func (p *Pool) Signal(slot, number int) {
 	ch, i := p.locate(slot)
-	if ch.signals == nil {
-		ch.signals = new([ChunkSize]uint64)
+	if missing := number + 1 - len(ch.signals); missing > 0 {
+		ch.signals = append(ch.signals, make([]bitset, missing)...)
 	}
-	ch.signals[i] |= mask
-	ch.signaled.set(i)
+	ch.signals[number].set(i)
 	p.Rouse(slot)
 	if p.hearsSignals && ch.running.has(i) {
 		*ch.wakeOf(i) = 0

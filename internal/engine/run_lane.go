@@ -28,7 +28,7 @@ func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 	}()
 	c.joinLane(plan)
 	if t := plan.soleTask; t == nil || t.Shared == nil {
-		c.warm(members)
+		c.warmBlocks(members)
 	}
 	switch t := plan.soleTask; {
 	case t != nil && t.TickBatch != nil:
@@ -40,16 +40,6 @@ func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 	}
 	c.agent.busy = false
 	return rest
-}
-
-// warm reads a byte of each agent's block. The loops that do the work would wait
-// for one cache miss after another, where this has many on their way at once.
-func (c *Cursor) warm(agents []uint16) {
-	blocks, size, sum := c.bySpace[0].first, c.bySpace[0].stride, byte(0)
-	for _, i := range agents {
-		sum += *(*byte)(unsafe.Add(blocks, uintptr(i)*size))
-	}
-	c.sorter.warmth = sum
 }
 
 // after is the members of a lane that come after one of them.
@@ -118,7 +108,7 @@ func (c *Cursor) runLeavers(leavers, alone []uint16) (rest, allAlone []uint16) {
 		}
 	}()
 	c.joinLane(nil)
-	c.warm(leavers)
+	c.warmBlocks(leavers)
 	for _, i := range leavers {
 		if !c.tryJump(i % ChunkSize) {
 			allAlone = append(allAlone, i)

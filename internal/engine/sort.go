@@ -15,7 +15,7 @@ type sorter struct {
 	slots  [ChunkSize]uint16
 	ids    [ChunkSize]uint16 // the chunk's lanes, less the agents that an earlier test has taken out
 	lanes  []lane            // by plan
-	warmth byte              // keeps the reads of warm from being optimized away
+	warmth byte              // keeps the reads that warm the cache from being optimized away
 	cells  []uint16          // the members of all lanes
 }
 
@@ -59,6 +59,7 @@ func (c *Cursor) stepLanes() {
 			c.sift(&l.others[i], ch.awake.list(&s.slots))
 		}
 	}
+	c.warmColumns()
 	l.sort(c, ids)
 	for _, plan := range l.open {
 		for members := s.drain(plan.ID); len(members) > 0; {

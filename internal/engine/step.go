@@ -21,12 +21,8 @@ func (c *Cursor) Step(index int) {
 	} else {
 		c.stepLanes()
 	}
-	if !ch.signaled.empty() {
-		for i := range ch.signaled.all() {
-			if updated.has(i) {
-				ch.clearSignals(i)
-			}
-		}
+	for n := range ch.signals {
+		ch.signals[n].remove(&updated)
 	}
 }
 

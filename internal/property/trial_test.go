@@ -33,7 +33,7 @@ type trials struct {
 func (ts trials) run(t *testing.T, property func(*trial)) {
 	count := ts.count
 	if scale := os.Getenv("STATETREE_PROPERTY_SCALE"); scale != "" {
-		count *= must(strconv.Atoi(scale))
+		count = max(1, int(float64(count)*must(strconv.ParseFloat(scale, 64))))
 	}
 	for _, p := range profiles {
 		t.Run(p.name, func(t *testing.T) {
