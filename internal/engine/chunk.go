@@ -4,8 +4,6 @@ package engine
 // ChunkSize blocks of the pool's size, and boxed for as many of its boxed type.
 
 import (
-	"iter"
-	"math/bits"
 	"time"
 	"unsafe"
 )
@@ -24,10 +22,7 @@ type chunk struct {
 	blocks unsafe.Pointer
 	boxed  unsafe.Pointer
 
-	// alarm is when an agent next needs more than its plan; for a paced one, when it next runs.
-	alarm *[ChunkSize]time.Duration
-	// lane is the ID of an agent's plan, or zero if it must be run by itself.
-	lane       *[ChunkSize]uint16
+	*schedule
 	started    *[ChunkSize]time.Duration
 	generation *[ChunkSize]uint32
 
@@ -44,12 +39,21 @@ type chunk struct {
 	firstAlarm time.Duration
 }
 
+// schedule is the two columns that every step reads.
+type schedule struct {
+	// alarm is when an agent next needs more than its plan; for a paced one, when it next runs.
+	alarm [ChunkSize]time.Duration
+	// lane is the ID of an agent's plan, or zero if it must be run by itself.
+	lane [ChunkSize]uint16
+}
+
+const laneColumn = unsafe.Offsetof(schedule{}.lane)
+
 func (p *Pool) newChunk() *chunk {
 	ch := &chunk{
-		index:  len(p.chunks),
-		blocks: unsafe.Pointer(unsafe.SliceData(make([]uint64, ChunkSize*p.blockSize/8))),
-		alarm:  new([ChunkSize]time.Duration), started: new([ChunkSize]time.Duration),
-		lane: new([ChunkSize]uint16), generation: new([ChunkSize]uint32),
+		index:    len(p.chunks),
+		blocks:   unsafe.Pointer(unsafe.SliceData(make([]uint64, ChunkSize*p.blockSize/8))),
+		schedule: new(schedule), started: new([ChunkSize]time.Duration), generation: new([ChunkSize]uint32),
 	}
 	if p.boxed != nil {
 		ch.boxed = p.boxed.NewList(ChunkSize).Data
@@ -96,15 +100,13 @@ func (ch *chunk) ringAlarms(now time.Duration) {
 func (ch *chunk) ringRow(row uint, now time.Duration) {
 	word, shift := row*alarmRow/64%words, row*alarmRow%64
 	asleep := (ch.running[word] &^ ch.awake[word]) >> shift
+	// Which alarms are due is a toss-up, so this goes by masks and has no branch.
 	next, due := never, uint64(0)
 	for bit, alarm := range (*[alarmRow]time.Duration)(ch.alarm[row*alarmRow:]) {
-		if asleep>>bit&1 == 0 {
-			alarm = never
-		}
-		if alarm <= now {
-			due, alarm = due|1<<bit, never
-		}
-		next = min(next, alarm)
+		later := uint64(now-alarm) >> 63
+		sleeps := asleep >> (bit % alarmRow) & 1
+		due |= sleeps &^ later << (bit % alarmRow)
+		next = min(next, alarm|time.Duration((sleeps&later-1)>>1))
 	}
 	ch.awake[word] |= due << shift
 	ch.rowAlarm[row] = next
@@ -114,70 +116,4 @@ func (ch *chunk) clearSignals(i uint16) {
 	for n := range ch.signals {
 		ch.signals[n].unset(i)
 	}
-}
-
-// bitset has a bit for each agent of a chunk.
-type bitset [words]uint64
-
-func (b *bitset) has(i uint16) bool { return b[i/64%words]&(1<<(i%64)) != 0 }
-func (b *bitset) set(i uint16)      { b[i/64%words] |= 1 << (i % 64) }
-func (b *bitset) unset(i uint16)    { b[i/64%words] &^= 1 << (i % 64) }
-
-func (b *bitset) remove(others *bitset) {
-	for n, word := range others {
-		b[n] &^= word
-	}
-}
-
-func (b *bitset) empty() bool {
-	some := uint64(0)
-	for _, word := range b {
-		some |= word
-	}
-	return some == 0
-}
-
-func (b *bitset) count() (n int) {
-	for _, word := range b {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-func (b *bitset) all() iter.Seq[uint16] {
-	return func(yield func(uint16) bool) {
-		for g, word := range b {
-			for ; word != 0; word &= word - 1 {
-				if !yield(uint16(g*64 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// nextRun finds the first run of neighbouring members at or after from. It is empty if there is none.
-func (b *bitset) nextRun(from uintptr) (start, end uintptr) {
-	start = b.next(from, 0)
-	return start, b.next(start, ^uint64(0))
-}
-
-// next is the first place at or after from whose bit, flipped by a mask, is set.
-func (b *bitset) next(from uintptr, flip uint64) uintptr {
-	for ; from < ChunkSize; from = from&^63 + 64 {
-		if rest := (b[from/64] ^ flip) >> (from % 64); rest != 0 {
-			return from + uintptr(bits.TrailingZeros64(rest))
-		}
-	}
-	return ChunkSize
-}
-
-// list writes the members in order.
-func (b *bitset) list(into *[ChunkSize]uint16) []uint16 {
-	n := 0
-	for i := range b.all() {
-		into[n%ChunkSize] = i
-		n++
-	}
-	return into[:n]
 }

@@ -83,6 +83,8 @@ func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {
 	return into, ok
 }
 
+func anyValue(field Field) Range { return Range{field, math.Inf(-1), math.Inf(1)} }
+
 // narrow adds r to a list that has one range for each field.
 func narrow(ranges []Range, r Range) []Range {
 	at := slices.IndexFunc(ranges, func(known Range) bool { return known.Field == r.Field })

@@ -21,7 +21,7 @@ type lanes struct {
 	// Sorting tests the two fields that plans watch most, by the gates.
 	fused [2]Field
 	gates []gate
-	sort  func(c *Cursor, ids *[ChunkSize]uint16)
+	sort  func(c *Cursor, awake []uint16)
 	// others are the further fields that some plan watches.
 	others []watch
 }
@@ -31,7 +31,7 @@ type gate [2][2]uint64
 
 type watch struct {
 	Field
-	ranges []Range // with no field, for a plan that does not watch this one
+	ranges []Range
 }
 
 const (
@@ -60,7 +60,7 @@ func deriveLanes(p *Pool) lanes {
 			l.fused[fused] = field
 			fused++
 		} else {
-			l.others = append(l.others, watch{field, make([]Range, len(plans))})
+			l.others = append(l.others, watch{field, slices.Repeat([]Range{anyValue(field)}, len(plans))})
 		}
 	}
 	l.sort = sortFor(l.fused[0].Repr, l.fused[1].Repr)
@@ -101,7 +101,7 @@ func watchedFields(plans []*Plan) []Field {
 
 func (l *lanes) admit(plan *Plan) {
 	for n, field := range l.fused {
-		r := Range{field, math.Inf(-1), math.Inf(1)}
+		r := anyValue(field)
 		if at := slices.IndexFunc(plan.ranges.list, func(r Range) bool { return r.Field == field }); at >= 0 {
 			r = plan.ranges.list[at]
 		}
@@ -155,7 +155,7 @@ func saturated(v float64) int64 {
 	}
 }
 
-func sortFor(first, second value.Repr) func(*Cursor, *[ChunkSize]uint16) {
+func sortFor(first, second value.Repr) func(*Cursor, []uint16) {
 	switch first {
 	case value.F32:
 		return sortWith[float32](second)
@@ -168,7 +168,7 @@ func sortFor(first, second value.Repr) func(*Cursor, *[ChunkSize]uint16) {
 	}
 }
 
-func sortWith[First gateable](second value.Repr) func(*Cursor, *[ChunkSize]uint16) {
+func sortWith[First gateable](second value.Repr) func(*Cursor, []uint16) {
 	switch second {
 	case value.F32:
 		return sortAgents[First, float32]

@@ -5,8 +5,6 @@ package engine
 // answering gives one branch of a decision tree, so the tree agrees with the
 // general code by construction.
 
-import "math"
-
 // maxQuestions bounds the conditions that one run may meet.
 const maxQuestions = 48
 
@@ -94,6 +92,6 @@ func (o *oracle) about(field Field) *knowledge {
 			return &o.known[i]
 		}
 	}
-	o.known = append(o.known, knowledge{Range: Range{field, math.Inf(-1), math.Inf(1)}})
+	o.known = append(o.known, knowledge{Range: anyValue(field)})
 	return &o.known[len(o.known)-1]
 }

@@ -44,8 +44,10 @@ func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 
 // after is the members of a lane that come after one of them.
 func after(members []uint16, at uint16) []uint16 {
-	n, _ := slices.BinarySearch(members, at)
-	return members[n+1:]
+	if members[len(members)-1] == at {
+		return nil
+	}
+	return members[slices.Index(members, at)+1:]
 }
 
 // joinLane sets what is the same for every agent of a lane.
@@ -139,6 +141,10 @@ func (c *Cursor) tryJump(i uint16) bool {
 		c.joinLane(nil)
 	} else {
 		*lane, *alarm = a.laneOf(j.plan), a.wake
+		// The next step would only find that it can sleep.
+		if c.pool.lanes.restful[j.plan.ID] && len(j.plan.steps) == 0 && j.plan.simple && a.inRanges(&j.plan.ranges) {
+			c.chunk.sleep(i)
+		}
 	}
 	return true
 }

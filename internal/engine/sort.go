@@ -12,56 +12,77 @@ import "unsafe"
 
 // sorter is a cursor's scratch memory for one chunk.
 type sorter struct {
-	slots  [ChunkSize]uint16
-	ids    [ChunkSize]uint16 // the chunk's lanes, less the agents that an earlier test has taken out
-	lanes  []lane            // by plan
-	warmth byte              // keeps the reads that warm the cache from being optimized away
-	cells  []uint16          // the members of all lanes
+	everyone [ChunkSize]uint16 // 0, 1, 2 and so on
+	slots    [ChunkSize]uint16
+	// lanes has a lane for each plan. Their members follow in the same
+	// allocation, so that sorting needs one register for both.
+	lanes  []lane
+	warmth byte // keeps the reads that warm the cache from being optimized away
 }
 
 // lane holds the agents that follow one plan. Lane zero holds the leavers: those
 // whose plan does not cover this update, or has no lane.
 type lane struct {
 	gate       gate
-	start, end uintptr                                                        // its members are cells[start:end]
-	_          [64 - unsafe.Sizeof(gate{}) - 2*unsafe.Sizeof(uintptr(0))]byte // so that it is found by a shift
+	start, end uint64    // its members, in bytes from the first lane
+	_          [2]uint64 // so that it is found by a shift
 }
 
-// laneRoom is a little more than a chunk, to keep the lanes out of each other's cache sets.
-const laneRoom = ChunkSize + 32
+const (
+	laneSize = uint64(unsafe.Sizeof(lane{}))
+	// laneRoom is a little more than a chunk needs, to keep the lanes out of each other's cache sets.
+	laneRoom = 2*ChunkSize + laneSize
+)
 
 func (s *sorter) prepare(l *lanes) {
-	s.lanes, s.cells = make([]lane, len(l.gates)), make([]uint16, (1+len(l.open))*laneRoom)
+	for i := range s.everyone {
+		s.everyone[i] = uint16(i)
+	}
+	count := uint64(len(l.gates))
+	s.lanes = make([]lane, count, count+uint64(1+len(l.open))*laneRoom/laneSize)
 	for id := range s.lanes {
-		s.lanes[id].gate = l.gates[id]
+		s.lanes[id] = lane{gate: l.gates[id], start: count * laneSize}
 	}
 	for n, plan := range l.open {
-		own := &s.lanes[plan.ID]
-		own.start = uintptr(1+n) * laneRoom
-		own.end = own.start
+		s.lanes[plan.ID].start += uint64(1+n) * laneRoom
 	}
+	for id := range s.lanes {
+		s.lanes[id].end = s.lanes[id].start
+	}
+}
+
+func (s *sorter) base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s.lanes)) }
+
+func (own *lane) add(base unsafe.Pointer, i uint16) {
+	end := own.end
+	*(*uint16)(unsafe.Add(base, end)), own.end = i, end+2
 }
 
 // drain empties a lane. Its members stay readable until the next sort.
 func (s *sorter) drain(id uint16) []uint16 {
 	own := &s.lanes[id]
-	members := s.cells[own.start:own.end]
+	members := unsafe.Slice((*uint16)(unsafe.Add(s.base(), own.start)), (own.end-own.start)/2)
 	own.end = own.start
 	return members
 }
 
 func (c *Cursor) stepLanes() {
-	s, ch, l := &c.sorter, c.chunk, &c.pool.lanes
-	ids := ch.lane
-	if len(l.others) > 0 {
-		s.ids, ids = *ch.lane, &s.ids
-		for i := range l.others {
-			c.sift(&l.others[i], ch.awake.list(&s.slots))
-		}
+	s, l := &c.sorter, &c.pool.lanes
+	awake := s.everyone[:]
+	if !c.chunk.awake.full() {
+		awake = c.chunk.awake.list(&s.slots)
 	}
-	c.warmColumns()
-	l.sort(c, ids)
+	if len(awake) < sparse {
+		c.warmAgents(awake)
+	}
+	for i := range l.others {
+		awake = c.sift(&l.others[i], awake)
+	}
+	l.sort(c, awake)
 	for _, plan := range l.open {
+		if own := &s.lanes[plan.ID]; own.end == own.start {
+			continue
+		}
 		for members := s.drain(plan.ID); len(members) > 0; {
 			members = c.runLane(plan, members)
 		}
@@ -79,38 +100,40 @@ func (c *Cursor) columnOf(at Loc) (first unsafe.Pointer, stride uintptr) {
 	return unsafe.Add(col.first, at.Offset), col.stride
 }
 
-// sift takes the agents whose field is out of range out of their lanes.
-func (c *Cursor) sift(w *watch, awake []uint16) {
+// sift makes leavers of the agents whose field is out of range, and returns the others.
+func (c *Cursor) sift(w *watch, agents []uint16) []uint16 {
+	s, ids := &c.sorter, c.chunk.lane
 	first, stride := c.columnOf(w.At)
-	for _, i := range awake {
-		id := &c.sorter.ids[i%ChunkSize]
-		if r := &w.ranges[*id]; !r.holds(w.Repr.LoadFloat(unsafe.Add(first, uintptr(i)*stride))) && r.Repr != 0 {
-			*id = 0
+	kept := s.slots[:0] // it never overtakes agents, which may lie there too
+	for _, i := range agents {
+		if r := &w.ranges[ids[i%ChunkSize]]; r.holds(w.Repr.LoadFloat(unsafe.Add(first, uintptr(i)*stride))) {
+			kept = append(kept, i)
+		} else {
+			s.lanes[0].add(s.base(), i)
 		}
 	}
+	return kept
 }
 
-// sortAgents puts each agent that is awake in the lane of its plan, unless a
-// timer is due or a fused field is out of range. This loop is most of a step, so
-// it is written for the fewest instructions: runs of agents, and no bounds checks.
-func sortAgents[A, B gateable](c *Cursor, ids *[ChunkSize]uint16) {
+// sortAgents puts each agent in the lane of its plan, unless a timer is due or a
+// fused field is out of range. This loop is most of a step, so it is written to
+// need no bounds check and to keep everything in registers.
+func sortAgents[A, B gateable](c *Cursor, agents []uint16) {
 	firstA, strideA := c.columnOf(c.pool.lanes.fused[0].At)
 	firstB, strideB := c.columnOf(c.pool.lanes.fused[1].At)
-	lanes, cells := unsafe.Pointer(unsafe.SliceData(c.sorter.lanes)), unsafe.Pointer(unsafe.SliceData(c.sorter.cells))
-	now, alarms, planIDs := c.pool.now, unsafe.Pointer(c.chunk.alarm), unsafe.Pointer(ids)
-	for i, end := c.chunk.awake.nextRun(0); i < end; i, end = c.chunk.awake.nextRun(end) {
-		for ; i < end; i++ {
-			own := (*lane)(unsafe.Add(lanes, uintptr(*(*uint16)(unsafe.Add(planIDs, 2*i)))*unsafe.Sizeof(lane{})))
-			a, b := *(*A)(unsafe.Add(firstA, i*strideA)), *(*B)(unsafe.Add(firstB, i*strideB))
-			if int64(now) < *(*int64)(unsafe.Add(alarms, 8*i)) &&
-				a >= *(*A)(unsafe.Pointer(&own.gate[0][0])) && a <= *(*A)(unsafe.Pointer(&own.gate[0][1])) &&
-				b >= *(*B)(unsafe.Pointer(&own.gate[1][0])) && b <= *(*B)(unsafe.Pointer(&own.gate[1][1])) {
-				at := own.end
-				*(*uint16)(unsafe.Add(cells, 2*at)), own.end = uint16(i), at+1
-			} else { // a branch of its own, or the compiler would compute what the processor can guess
-				at := (*lane)(lanes).end
-				*(*uint16)(unsafe.Add(cells, 2*at)), (*lane)(lanes).end = uint16(i), at+1
-			}
+	base, schedule, now := c.sorter.base(), unsafe.Pointer(c.chunk.schedule), int64(c.pool.now)
+	for _, slot := range agents {
+		i := uintptr(slot)
+		own := (*lane)(unsafe.Add(base, uint64(*(*uint16)(unsafe.Add(schedule, laneColumn+2*i)))*laneSize))
+		a, b := *(*A)(unsafe.Add(firstA, i*strideA)), *(*B)(unsafe.Add(firstB, i*strideB))
+		if now < *(*int64)(unsafe.Add(schedule, 8*i)) &&
+			a >= *(*A)(unsafe.Pointer(&own.gate[0][0])) && a <= *(*A)(unsafe.Pointer(&own.gate[0][1])) &&
+			b >= *(*B)(unsafe.Pointer(&own.gate[1][0])) && b <= *(*B)(unsafe.Pointer(&own.gate[1][1])) {
+			end := own.end
+			*(*uint16)(unsafe.Add(base, end)), own.end = slot, end+2
+		} else {
+			end := (*lane)(base).end
+			*(*uint16)(unsafe.Add(base, end)), (*lane)(base).end = slot, end+2
 		}
 	}
 }

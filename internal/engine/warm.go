@@ -9,17 +9,12 @@ import "unsafe"
 // From this many awake agents on, the processor sees for itself that a chunk is read in order.
 const sparse = ChunkSize / 4
 
-// warmColumns reads what sorting will, if few agents are awake.
-func (c *Cursor) warmColumns() {
-	ch, fused := c.chunk, &c.pool.lanes.fused
-	if ch.awake.count() >= sparse {
-		return
-	}
-	firstA, strideA := c.columnOf(fused[0].At)
-	firstB, strideB := c.columnOf(fused[1].At)
-	sum := byte(0)
-	for _, i := range ch.awake.list(&c.sorter.slots) {
-		sum += byteAt(firstA, strideA, i) + byteAt(firstB, strideB, i) + byte(ch.alarm[i%ChunkSize]) + byte(ch.lane[i%ChunkSize])
+// warmAgents reads what sorting will, and the blocks, since few agents are awake and many of those change state.
+func (c *Cursor) warmAgents(awake []uint16) {
+	ch, blocks, sum := c.chunk, &c.bySpace[0], byte(0)
+	first, stride := c.columnOf(c.pool.lanes.fused[0].At)
+	for _, i := range awake {
+		sum += byteAt(first, stride, i) + byteAt(blocks.first, blocks.stride, i) + byte(ch.alarm[i%ChunkSize]) + byte(ch.lane[i%ChunkSize])
 	}
 	c.sorter.warmth = sum
 }
@@ -28,11 +23,12 @@ func byteAt(first unsafe.Pointer, stride uintptr, i uint16) byte {
 	return *(*byte)(unsafe.Add(first, uintptr(i)*stride))
 }
 
-// warmBlocks reads a byte of each agent's block.
+// warmBlocks reads both ends of each agent's block.
 func (c *Cursor) warmBlocks(agents []uint16) {
 	blocks, sum := &c.bySpace[0], byte(0)
+	last := unsafe.Add(blocks.first, blocks.stride-1)
 	for _, i := range agents {
-		sum += byteAt(blocks.first, blocks.stride, i)
+		sum += byteAt(blocks.first, blocks.stride, i) + byteAt(last, blocks.stride, i)
 	}
 	c.sorter.warmth = sum
 }
