@@ -1,7 +1,5 @@
 package engine
 
-import "github.com/statetree-go/statetree/internal/value"
-
 // A Plan is what an update amounts to while one state is the deepest entered
 // and nothing happens. It is derived from the same rows, in the same order, as
 // the general code uses.
@@ -10,9 +8,7 @@ type Plan struct {
 
 	// While every range holds, the rows that they were folded from do not.
 	ranges rangeSet
-	// pair has them too, and pairOf their type, if they are one or two floats of a family.
-	pair   [2]Range
-	pairOf value.Repr
+	pair   pair
 	// guards are the other continuous rows, in the order in which they are reached.
 	guards []*Rule
 	trees  []*Tree // those with something to do in step 2
@@ -94,7 +90,7 @@ func (p *Program) derivePlans() {
 }
 
 func (p *Program) addPlan(plan *Plan) *Plan {
-	plan.ID = uint16(len(p.Plans))
+	plan.ID, plan.pair = uint16(len(p.Plans)), pairOf(plan)
 	if p.Plans = append(p.Plans, plan); plan.soleTask != nil {
 		p.Plans = append(p.Plans, nil) // for its twin, once it has its shortcuts
 	}
@@ -170,13 +166,6 @@ func derivePlan(deepest *State, armed *Rule) *Plan {
 	return plan
 }
 
-func (plan *Plan) setRanges(list []Range) {
-	plan.ranges, plan.pairOf = newRangeSet(list), value.Other
-	if len(list) == 1 || len(list) == 2 {
-		plan.pair, plan.pairOf = [2]Range{list[0], list[len(list)-1]}, plan.ranges.repr
-	}
-}
-
 func (plan *Plan) addTree(tree *Tree) {
 	needed := tree.Refresh != nil
 	plan.reads = plan.reads.With(tree.RefreshReads)
@@ -204,7 +193,7 @@ func (plan *Plan) addRule(rule *Rule) {
 	}
 	plan.reads = plan.reads.With(rule.If.Reads)
 	if ranges, folded := rule.If.fold(false, plan.ranges.list); folded {
-		plan.setRanges(ranges)
+		plan.ranges = newRangeSet(ranges)
 	} else {
 		plan.guards = append(plan.guards, rule)
 	}
@@ -212,7 +201,7 @@ func (plan *Plan) addRule(rule *Rule) {
 
 func (plan *Plan) addArmed(rule *Rule) {
 	ranges, folded := rule.If.fold(true, plan.ranges.list)
-	plan.setRanges(ranges)
+	plan.ranges = newRangeSet(ranges)
 	plan.restless = plan.restless || !folded
 	plan.timers, plan.reads = append(plan.timers, rule.Timer), plan.reads.With(rule.If.Reads)
 }

@@ -77,7 +77,7 @@ func (d *deriver) addStalled(p *Program, s *State) {
 		ranges = narrow(ranges, k.Range)
 		plan.reads.Spaces |= 1 << k.At.Space &^ 1
 	}
-	plan.setRanges(ranges)
+	plan.ranges = newRangeSet(ranges)
 	plan.stalledIn, s.Plan.stalled = s, p.addPlan(plan)
 }
 

@@ -2,12 +2,7 @@ package engine
 
 // Start, update and stop: section 3 of the execution rules.
 
-import (
-	"errors"
-	"time"
-
-	"github.com/statetree-go/statetree/internal/value"
-)
+import "errors"
 
 // step is how far an update has come.
 type step uint8
@@ -53,75 +48,6 @@ func (a *Agent) begin() {
 	f := a.open(a.host.Program.Regions[0])
 	f.start()
 	f.settle()
-}
-
-// Update runs one update of a lone agent. Most need only what is here.
-func (a *Agent) Update(dt time.Duration) Status {
-	plan, now := a.plan, a.now+dt
-	if plan == nil || !plan.simple || a.busy || a.visiting || a.side != nil || dt < 0 || uint64(now) >= uint64(a.wake) {
-		return a.updateFully(dt)
-	}
-	// A loop over the ranges would end at a point that depends on the state, and be guessed wrong.
-	var within bool
-	switch pair, base := &plan.pair, a.At(plan.ranges.base); plan.pairOf {
-	case value.F32:
-		within = pair[0].holds(floatAt[float32](base, &pair[0])) && pair[1].holds(floatAt[float32](base, &pair[1]))
-	case value.F64:
-		within = pair[0].holds(floatAt[float64](base, &pair[0])) && pair[1].holds(floatAt[float64](base, &pair[1]))
-	default:
-		within = a.inRanges(&plan.ranges)
-	}
-	if !within {
-		return a.updateFully(dt)
-	}
-	a.now, a.delta = now, dt
-	a.updates++
-	if len(plan.steps) == 0 { // nothing so far can panic, so an agent that only waits is spared the defer
-		return Running
-	}
-	a.tickGuarded(plan)
-	return a.Status()
-}
-
-func (a *Agent) tickGuarded(plan *Plan) {
-	defer func() {
-		if a.busy {
-			a.concludeWith(Running, recover())
-		}
-	}()
-	a.busy, a.stirred = true, false
-	if t := plan.soleTask; t == nil {
-		a.followSteps(plan)
-	} else if *a.mark(t) == markRunning { // followTask, without the call
-		a.task = t.ID
-		if answer := t.Tick(a.DataOf(t), a); answer != Running || a.now >= a.wake {
-			a.takeOverAfter(t, answer)
-		}
-	}
-	a.busy = a.stirred || a.run != nil // only then is there anything to conclude
-}
-
-func (a *Agent) updateFully(dt time.Duration) Status {
-	a.updateGuarded(dt)
-	return a.Status()
-}
-
-func (a *Agent) updateGuarded(dt time.Duration) {
-	if a.plan == nil || a.busy || a.visiting {
-		return
-	}
-	if a.side != nil {
-		if a.side.paused {
-			return
-		}
-		a.checkMail()
-	}
-	a.delta = max(dt, 0)
-	a.now = min(later(a.now, a.delta), never-1)
-	a.updates++
-	a.busy = true
-	defer a.conclude(Running)
-	a.advance()
 }
 
 // advance runs an update whose clock has been set.
