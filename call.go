@@ -14,8 +14,9 @@ import (
 //	call: {member: body.heal, args: {amount: 20}, result: health}
 //
 // The exported fields of the struct Args are the arguments; use struct{} for
-// none. If R is [Status] or error it is the task's result. Otherwise the task
-// succeeds, and R, unless it is struct{}, can be stored.
+// none. If R is [Status] or error it is the task's result, and an error is
+// logged as a warning. Otherwise the task succeeds, and R, unless it is
+// struct{}, can be stored.
 func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Context, *T, Args) R, options ...NodeOption) {
 	if method == nil {
 		mustRegister(name, errors.New("the method is nil"))
@@ -31,7 +32,12 @@ func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Conte
 		}
 	case func(data, receiver unsafe.Pointer, a *engine.Agent) error:
 		node.Call = func(data, receiver, _ unsafe.Pointer, a *engine.Agent) engine.Status {
-			return engine.StatusOf(typed(data, receiver, a) == nil)
+			err := typed(data, receiver, a)
+			if err != nil { // the tree sees only the failure
+				c := (*Context)(a)
+				c.Logger().Warn("call failed", "method", name, "error", err, "state", c.State().Path(), "self", c.Self())
+			}
+			return engine.StatusOf(err == nil)
 		}
 	default:
 		if result := reflect.TypeFor[R](); result.Size() > 0 {

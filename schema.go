@@ -25,6 +25,12 @@ type Schema struct {
 	EntityStorage bool
 }
 
+// WithServices returns the schema with further services, such as a crowd.Others.
+func (s Schema) WithServices(services ...Data) Schema {
+	s.Services = slices.Concat(s.Services, services)
+	return s
+}
+
 // Data is a record or a service of a [Schema].
 type Data struct{ datum catalog.Datum }
 

@@ -2,6 +2,8 @@ package statetree_test
 
 import (
 	"errors"
+	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/statetree-go/statetree"
@@ -104,6 +106,16 @@ states:
     when_success: B
   B: {tasks: [call: actor.block], when_failure: C}
   C:`, statetree.Supply(&vitals{Health: 1}))
-	r.logged("3.5")
+	r.logged("3.5; call failed")
 	kit.Equal(t, r.Active(), "C")
+}
+
+func TestCallLogsItsError(t *testing.T) {
+	var text strings.Builder
+	logger := statetree.Logger(slog.New(slog.NewTextHandler(&text, nil)))
+	tree := kit.Load(schemaNodes(), "schema: actor\nstates: {A: {tasks: [call: actor.block]}}")
+	kit.OK(t, kit.Must(tree.New(statetree.Supply(&vitals{}), logger)).Start())
+	if want := `level=WARN msg="call failed" method=block error="no shield" state=A`; !strings.Contains(text.String(), want) {
+		t.Errorf("got the log %q, want %q in it", text.String(), want)
+	}
 }

@@ -37,11 +37,8 @@ func (s *Shout) Enter(c *statetree.Context) statetree.Status {
 func loadGuard() *statetree.Tree {
 	nodes := statetree.NewRegistry()
 	statetree.RegisterTask[Shout](nodes, "shout")
-	statetree.RegisterSchema(nodes, "unit", statetree.Schema{
-		Context:       []statetree.Data{statetree.DataOf[Body]("body")},
-		Services:      []statetree.Data{statetree.DataOf[crowd.Others[Body]]("bodies")},
-		EntityStorage: true,
-	})
+	statetree.RegisterSchema(nodes, "unit", statetree.CrowdSchema(statetree.DataOf[Body]("body")).
+		WithServices(statetree.DataOf[crowd.Others[Body]]("bodies")))
 	tree, err := statetree.Load(fstest.MapFS{"guard.tree.yaml": {Data: []byte(`
 schema: unit
 params: {partner: {type: entity}}
