@@ -88,11 +88,15 @@ func (r *Registry) isText(n *syntax.Node) bool {
 	return !expr.IsReserved(n.Text) && (!isCall || !expr.IsBuiltin(word)) && strings.IndexFunc(n.Text, unicode.IsLetter) == 0
 }
 
-// ReadType reads a type: a name, `list of T` or `[T]`. The members of an enum,
-// or the items of a plain `list`, are under of.
+// ReadType reads a type: a name, `list of T`, `[T]` or `{type, of}`. The members of
+// an enum, or the items of a plain `list`, are under of.
 func (r *Registry) ReadType(n, of *syntax.Node, problems *diag.List) *value.Type {
 	if n.Kind == syntax.List && len(n.Items) == 1 {
 		return listOf(r.ReadType(n.Items[0], of, problems))
+	}
+	if n.Get("type") != nil && of == nil {
+		n.Mapping(problems, "a type", "type", "of")
+		return r.ReadType(n.Get("type"), n.Get("of"), problems)
 	}
 	name, ok := n.Scalar(problems, "a type")
 	if !ok {
@@ -130,7 +134,10 @@ func (r *Registry) namedType(name string, n, of *syntax.Node, problems *diag.Lis
 	case t != nil:
 		problems.Error(of.Pos, "bad-value", "`of` is for an enum or a list, and this is %s", t.Phrase())
 	case name != "enum" && name != "list":
-		problems.Error(n.Pos, "unknown-type", "there is no type %q", name).Suggest(name, append(r.TypeNames(), "enum", "list"))
+		names := append(r.TypeNames(), "enum", "list")
+		problems.Error(n.Pos, "unknown-type", "there is no type %q", name).
+			Hint("write bool, int, float, duration, vec, tag, entity, string, enum, a list such as `list of int`, or a type that the game registers").
+			Suggest(name, names)
 	case of == nil:
 		problems.Error(n.Pos, "bad-value", "%s needs `of`", name).Hint("write {type: enum, of: [calm, alert]} or {type: list, of: int}")
 	case name == "list":

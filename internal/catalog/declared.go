@@ -40,6 +40,25 @@ func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
 	return node
 }
 
+// AsStandIn is a real node with its fields but none of its code, laid out as a declared one is.
+func (n *Node) AsStandIn() *Node {
+	data := reflect.StructOf([]reflect.StructField{countField(), {Name: "Real", Type: n.Data.Go}})
+	shift := data.Field(1).Offset
+	standIn := &Node{
+		Name: n.Name, Kind: n.Kind, Doc: n.Doc, Result: n.Result, Reads: n.Reads, StandIn: true,
+		Data: value.Opaque(data), Fields: slices.Clone(n.Fields),
+	}
+	standIn.Hooks.Instant, standIn.Hooks.Keep = n.Hooks.Instant, n.Hooks.Keep
+	standIn.Template = standIn.Data.New()
+	n.Data.Copy(unsafe.Add(standIn.Template, shift), n.Template)
+	for i := range standIn.Fields {
+		standIn.Fields[i].Offset += shift
+	}
+	return standIn
+}
+
+func countField() reflect.StructField { return reflect.StructField{Name: "Count", Type: value.Int.Go} }
+
 // DeclareSignature reads the description, the fields and the result of a node or a method.
 func (r *Registry) DeclareSignature(node *Node, n *syntax.Node, problems *diag.List) {
 	node.Doc = descriptionOf(n, problems)
@@ -51,7 +70,7 @@ func (r *Registry) DeclareSignature(node *Node, n *syntax.Node, problems *diag.L
 		pairs = fields.Pairs
 	}
 	fields, defaults := make([]Field, len(pairs)), make([]unsafe.Pointer, len(pairs))
-	layout := []reflect.StructField{{Name: "Count", Type: value.Int.Go}}
+	layout := []reflect.StructField{countField()}
 	for i, pair := range pairs {
 		fields[i], defaults[i] = r.declareField(pair, problems)
 		layout = append(layout, reflect.StructField{Name: "F" + strconv.Itoa(i), Type: fields[i].stored()})

@@ -111,6 +111,7 @@ func (r *Registry) Constants(problems *diag.List) *expr.Compiler {
 // Literal writes the constant that n gives to p, which holds a t.
 func (r *Registry) Literal(n *syntax.Node, t *value.Type, p unsafe.Pointer, problems *diag.List) bool {
 	c := r.Constants(problems)
+	c.NumberedEntities = true
 	if t.Kind == value.KindString && n.Kind == syntax.Scalar {
 		*(*string)(p) = n.Text // data, so braces and quotes are only characters
 		return true

@@ -111,7 +111,7 @@ func (sc scope) findMethod(n *syntax.Node) (*catalog.Datum, *catalog.Node) {
 		sc.problems.Error(n.PosAt(len(owner)+1), "unknown-name", "%s has no method %q", owner, name).
 			Hint("register it from Go").Suggest(name, sc.registry.MethodNames(datum.Type))
 	}
-	return datum, method
+	return datum, sc.stubbed(method)
 }
 
 // setArguments takes a mapping by name, a list by position, or one value for the first field.

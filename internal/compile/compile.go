@@ -32,7 +32,7 @@ const (
 
 // Options are for tools.
 type Options struct {
-	// Stubs is a scenario's results and outputs for the nodes that are only declared.
+	// Stubs is a scenario's results and outputs for the game's nodes.
 	Stubs *syntax.Node
 }
 

@@ -60,7 +60,7 @@ func (b *builder) refuseNode(r *row, spec *catalog.Node, names []string) {
 	}
 }
 
-// findNode prefers the real node to a file's declaration of it.
+// findNode prefers the real node to a file's declaration of it, and a stub to both.
 func (b *builder) findNode(t *tree, name string) *catalog.Node {
 	spec := b.registry.Node(name)
 	for ; t != nil; t = t.outer {
@@ -71,7 +71,7 @@ func (b *builder) findNode(t *tree, name string) *catalog.Node {
 			break
 		}
 	}
-	return spec
+	return b.stubbed(spec)
 }
 
 func (b *builder) nodeNames(t *tree, wanted func(catalog.Kind) bool) []string {

@@ -1,6 +1,6 @@
 package compile
 
-// Nodes that are only declared, and what runs in their place.
+// Nodes that are only declared or are stubbed, and what runs in their place.
 
 import (
 	"slices"
@@ -44,6 +44,15 @@ func (b *builder) checkAgainstReal(declared *catalog.Node, key *syntax.Node) {
 	}
 }
 
+// stubbed puts a stand-in in the place of a real node that has a stub, so that
+// a scenario gives the same result with the game as without it.
+func (b *builder) stubbed(spec *catalog.Node) *catalog.Node {
+	if spec == nil || spec.StandIn || b.options.Stubs.Get(spec.Name) == nil {
+		return spec
+	}
+	return spec.AsStandIn()
+}
+
 func (b *builder) stubOf(spec *catalog.Node) *syntax.Node {
 	b.usedStubs[spec.Name] = true
 	return b.options.Stubs.Get(spec.Name)
@@ -55,8 +64,8 @@ func (b *builder) checkStubs() {
 	}
 	for _, pair := range b.options.Stubs.Pairs {
 		if !b.usedStubs[pair.Key.Text] && !b.problems.Failed() {
-			b.problems.Error(pair.Key.Pos, "unknown-node", "the tree uses no declared node %q to stub", pair.Key.Text).
-				Hint("only a node that is under `nodes`, and that the game has not registered, has a stand-in")
+			b.problems.Error(pair.Key.Pos, "unknown-node", "the tree uses no node %q to stub", pair.Key.Text).
+				Hint("a stub is for a Go node or method that the tree uses, and not for a stock task")
 		}
 	}
 }

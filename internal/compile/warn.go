@@ -1,11 +1,17 @@
 package compile
 
-import "github.com/statetree-go/statetree/internal/engine"
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/syntax"
+)
 
 // warn reports what is legal but is probably not meant. It runs on a finished
 // program, and says nothing where the answer depends on the game's own code.
 func (b *builder) warn() {
 	for _, t := range b.trees {
+		b.warnEmpty(t)
 		b.warnUnused(t)
 		if t.root != nil { // an included tree has no states
 			b.warnUnreachable(t)
@@ -24,6 +30,19 @@ func (b *builder) warn() {
 		for _, r := range s.body {
 			b.warnReactiveRestarts(r)
 		}
+	}
+}
+
+// warnEmpty reports a file that at most describes itself. One that only declares names gets `unused`.
+func (b *builder) warnEmpty(t *tree) {
+	hasContent := func(pair syntax.Pair) bool {
+		about := []string{"name", "description", "format", "schema", "storage", "max_events", "layout"}
+		v := pair.Value
+		return !slices.Contains(about, pair.Key.Text) && (v.Kind == syntax.Scalar || len(v.Items)+len(v.Pairs) > 0)
+	}
+	if t.outer == nil && !slices.ContainsFunc(t.node.Pairs, hasContent) {
+		b.problems.Warn(t.node.Pos, "empty-tree", "%s is empty, so it does nothing and never ends", t.Name).
+			Hint("give it `states`, `tasks` or a `behavior`")
 	}
 }
 

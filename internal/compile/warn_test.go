@@ -57,6 +57,10 @@ func TestWarnings(t *testing.T) {
 		{"preempted-row", "states: {A: {tasks: [succeed], emit: {success: over}, when_done: B, transitions: [^{event: over, to: B}]}, B: }", "on: success"},
 		{"forced-condition", "if: {test: 1 > 2, ^force: true}", "true"},
 
+		{"empty-tree", "^", "`states`"},
+		{"empty-tree", "^name: guard\nstates: {}", "guard"},
+		{"name-as-text", "vars: {title: x, mood: y}\ntasks: [set: {mood: ^titel}, set: {mood: good}, set: {mood: 'titel'}, idle]", `"title"`},
+
 		{"unused", "vars: {^n: 1}", "var n"},
 		{"unused", "params: {^n: 1}", "param n"},
 		{"unused", "events: [a, ^b]\neffects: [{event: a, do: [log: hi]}]", "event b"},
@@ -87,7 +91,7 @@ func TestNoFalseAlarms(t *testing.T) {
 	}
 	for _, tree := range []string{
 		string(guard),
-		"",
+		"states: {A: }",
 		flag + "states: {A: {states: {X: {if: x}}}, B: }",
 		"states: {A: {cooldown: 1s}, B: }",
 		"states: {A: {enabled: false, transitions: [{event: go, to: C}]}, B: , C: }",

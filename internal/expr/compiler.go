@@ -2,8 +2,8 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/engine"
@@ -45,6 +45,10 @@ type Compiler struct {
 	Problems *diag.List
 	// OnWrite is told of each place that is assigned to. It may be nil.
 	OnWrite func(place *Expr)
+	// NumberedEntities lets a whole number stand for an entity, in data that comes from outside a tree.
+	NumberedEntities bool
+
+	assigned string // the name that the value is for, in a set
 }
 
 // SiteAt is where a fault is reported.
@@ -76,6 +80,7 @@ func (c *Compiler) loose(n *syntax.Node, want *value.Type) *Expr {
 	case want != nil && want.Kind == value.KindVec && (n.Kind == syntax.List || n.Kind == syntax.Map && !n.LooksLikeText()):
 		return c.vecNode(n)
 	case want != nil && want.Kind == value.KindString && n.Kind == syntax.Scalar && !c.readsAsExpression(n):
+		c.warnNameAsText(n)
 		return c.Text(n)
 	case want != nil && want.Kind == value.KindTag && n.Kind == syntax.Scalar && c.readsAsTag(n.Text):
 		return c.tag(n.Text, n.Pos)
@@ -124,6 +129,22 @@ func (c *Compiler) readsAsExpression(n *syntax.Node) bool {
 	}
 }
 
+// warnNameAsText catches the one place where a misspelt name is no error.
+func (c *Compiler) warnNameAsText(n *syntax.Node) {
+	if n.Quoted || !IsName(n.Text) {
+		return
+	}
+	others := slices.DeleteFunc(c.Scope.Names(), func(name string) bool { return name == c.assigned })
+	near, ok := diag.Nearest(n.Text, others)
+	if !ok {
+		return
+	}
+	if e := c.Scope.Lookup(near); e != nil && e.Type.Kind == value.KindString {
+		c.Problems.Warn(n.Pos, "name-as-text", "%s names nothing, so it is taken as text", n.Text).
+			Hint("did you mean %q? If it is text, quote it", near)
+	}
+}
+
 // readsAsTag lets through the tags that would not parse, such as level.1 or fire-bolt.
 func (c *Compiler) readsAsTag(text string) bool {
 	first, _, _ := strings.Cut(text, ".")
@@ -167,6 +188,8 @@ func (c *Compiler) fit(e *Expr, want *value.Type, pos diag.Pos) *Expr {
 		return c.tag(e.String(nil), pos)
 	case want.Kind == value.KindEnum && e.Type.Kind == value.KindString && e.Const && member(want, e.String(nil)) != nil:
 		return member(want, e.String(nil))
+	case want.Kind == value.KindEntity && e.Type.Kind == value.KindInt && e.Const && c.NumberedEntities && e.Int(nil) >= 0:
+		return Whole(value.EntityType, e.Int(nil))
 	case want.Accepts(e.Type):
 		return e
 	}
@@ -202,59 +225,4 @@ func (c *Compiler) tag(name string, pos diag.Pos) *Expr {
 		return Invalid()
 	}
 	return Whole(value.TagType, int64(c.Universe.Tags.Intern(name)))
-}
-
-// Place compiles the name of something that may be assigned to.
-func (c *Compiler) Place(n *syntax.Node) *Expr {
-	e := c.Value(n, nil)
-	if e.Valid() && !e.Writable {
-		problem := c.Problems.Error(n.Pos, "read-only", "%s cannot be assigned to", n.Text)
-		if problem.Hint("only a var, or a context field that the schema marks writable, can be"); e.ReadOnly != "" {
-			problem.Hint("%s", e.ReadOnly)
-		}
-		return Invalid()
-	}
-	if c.OnWrite != nil {
-		c.OnWrite(e)
-	}
-	return e
-}
-
-// Assignments compiles the mapping of a set.
-func (c *Compiler) Assignments(n *syntax.Node) func(agent) {
-	if !n.Mapping(c.Problems, "`set`") {
-		return nil
-	}
-	var actions []func(agent)
-	for _, pair := range n.Pairs {
-		place := c.Place(pair.Key)
-		if !place.Valid() {
-			continue
-		}
-		if v := c.Value(pair.Value, place.Type); v.Valid() && c.Fits(v, place.Type, pair.Value.Pos) {
-			actions = append(actions, place.Assign(v, SiteAt("set", pair.Value.Pos)))
-		}
-	}
-	return Sequence(actions)
-}
-
-// Fits reports a constant that is too large for the Go type that is to hold it.
-func (c *Compiler) Fits(e *Expr, t *value.Type, pos diag.Pos) bool {
-	return !e.Const || c.Store(e, t, t.New(), pos)
-}
-
-// Store writes e, which must be a constant, to memory of type t.
-func (c *Compiler) Store(e *Expr, t *value.Type, p unsafe.Pointer, pos diag.Pos) bool {
-	if !e.Valid() {
-		return false
-	}
-	if !e.Const {
-		c.Problems.Error(pos, "bad-value", "this must be a constant").Hint("write a literal; it cannot read a variable, draw a number or divide by zero")
-		return false
-	}
-	err := e.evaluate(t, p)
-	if err != nil {
-		c.Problems.Error(pos, "bad-value", "%v", err)
-	}
-	return err == nil
 }
