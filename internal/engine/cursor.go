@@ -193,7 +193,7 @@ func (c *Cursor) storeRare(mayRest bool) {
 		ch.sleep(i)
 	case ch.hasInterval(i):
 		if mayRest || c.wasPaused {
-			ch.alarm[i] = nextBeat(p.now, ch.paces[i].interval, c.slot())
+			ch.alarm[i] = nextTurn(p.now, ch.paces[i].interval, c.slot())
 			ch.sleep(i)
 		} else {
 			ch.awake.set(i)

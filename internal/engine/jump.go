@@ -59,7 +59,7 @@ func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
 		}
 	}
 	for _, s := range m.leaf.chain()[m.base:] {
-		if !s.plain() {
+		if !s.plain() || len(s.Enter.Tasks) > 0 {
 			return nil
 		}
 		j.addEntry(s)
@@ -88,9 +88,9 @@ func (j *jump) addEntry(s *State) {
 	}
 }
 
-// plain reports whether entering s is only starting its timers and a plain list of tasks.
+// plain reports whether the body of s is only a plain list of tasks.
 func (s *State) plain() bool {
-	if s.IsRoot() || len(s.Links) > 0 || len(s.Enter.Tasks) > 0 || s.Body.InOrder || s.Repeat || len(s.Outputs) > 0 {
+	if s.IsRoot() || len(s.Links) > 0 || s.Body.InOrder || s.Repeat || len(s.Outputs) > 0 {
 		return false
 	}
 	for _, t := range s.Body.Tasks {

@@ -70,7 +70,7 @@ func (p *Pool) SetInterval(slot int, interval time.Duration) {
 	switch {
 	case !ch.running.has(i):
 	case interval > 0:
-		ch.alarm[i] = nextBeat(p.now, interval, slot)
+		ch.alarm[i] = nextTurn(p.now, interval, slot)
 		ch.sleep(i)
 	default:
 		ch.alarm[i] = own.wake
@@ -78,9 +78,9 @@ func (p *Pool) SetInterval(slot int, interval time.Duration) {
 	}
 }
 
-// nextBeat is an agent's first beat after now. Multiples of the golden ratio
+// nextTurn is an agent's first beat after now. Multiples of the golden ratio
 // spread the beats of any run of slots evenly over the interval.
-func nextBeat(now, interval time.Duration, slot int) time.Duration {
+func nextTurn(now, interval time.Duration, slot int) time.Duration {
 	phase, _ := bits.Mul64(uint64(slot)*0x9e3779b97f4a7c15, uint64(interval))
 	return later(now, interval-time.Duration((uint64(now)+phase)%uint64(interval)))
 }

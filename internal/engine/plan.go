@@ -22,6 +22,8 @@ type Plan struct {
 	wary []*Rule
 	// armed is the plan for while the only such row is armed.
 	armed *Plan
+	// entry is the plan for until the state's Entry has succeeded.
+	entry *Plan
 	// stalled is the plan for while the state has succeeded and no row takes that. Its stalledIn is the state.
 	stalled   *Plan
 	stalledIn *State
@@ -71,11 +73,14 @@ func (p *Program) derivePlans() {
 		if s.Parent != nil {
 			cost[s.ID] += cost[s.Parent.ID]
 		}
-		if cost[s.ID] <= budget && len(p.Plans)+4 <= maxPlanID {
+		if cost[s.ID] <= budget && len(p.Plans)+6 <= maxPlanID {
 			budget -= cost[s.ID]
-			s.Plan = p.addPlan(derivePlan(s, nil))
+			s.Plan = p.addPlan(derivePlan(s, variant{}))
 			if wary := s.Plan.wary; len(wary) == 1 {
-				s.Plan.armed = p.addPlan(derivePlan(s, wary[0]))
+				s.Plan.armed = p.addPlan(derivePlan(s, variant{armed: wary[0]}))
+			}
+			if len(s.Enter.Tasks) > 0 {
+				s.Plan.entry = p.addPlan(derivePlan(s, variant{entry: true}))
 			}
 		}
 	}
@@ -101,6 +106,8 @@ func (a *Agent) planOf(deepest *State) *Plan {
 	switch plan := deepest.Plan; {
 	case plan == nil:
 		return a.host.Program.Plans[1]
+	case plan.entry != nil && *a.flags(deepest)&flagEntering != 0:
+		return plan.entry
 	case plan.armed != nil && *a.timer(plan.wary[0].Timer) != never:
 		return plan.armed
 	case plan.stalled != nil && *a.flags(deepest) == flags(Succeeded)|flagFinished:
@@ -120,8 +127,13 @@ func (s *State) chain() []*State {
 	return chain
 }
 
-// derivePlan is for while the given row, if any, is armed, and no other.
-func derivePlan(deepest *State, armed *Rule) *Plan {
+// variant is what else holds while a plan is followed.
+type variant struct {
+	armed *Rule // this delayed row is armed, and no other
+	entry bool  // the deepest state's Entry is under way, or has failed
+}
+
+func derivePlan(deepest *State, v variant) *Plan {
 	entered := deepest.chain()
 	plan := &Plan{rules: ScanOrder(nil, entered)}
 	for _, s := range entered {
@@ -132,7 +144,7 @@ func derivePlan(deepest *State, armed *Rule) *Plan {
 			plan.addRule(effect)
 		}
 		plan.effects = append(plan.effects, s.Effects...)
-		plan.addTasks(s)
+		plan.addTasks(s, v.entry && s == deepest)
 		if s.Candidates {
 			step := planStep{state: s}
 			if s != deepest {
@@ -147,7 +159,7 @@ func derivePlan(deepest *State, armed *Rule) *Plan {
 		}
 	}
 	for _, rule := range plan.rules {
-		if rule == armed {
+		if rule == v.armed {
 			plan.addArmed(rule)
 		} else {
 			plan.addRule(rule)
@@ -206,7 +218,7 @@ func (plan *Plan) addArmed(rule *Rule) {
 	plan.timers, plan.reads = append(plan.timers, rule.Timer), plan.reads.With(rule.If.Reads)
 }
 
-func (plan *Plan) addTasks(s *State) {
+func (plan *Plan) addTasks(s *State, entry bool) {
 	if len(s.Tasks) > 0 || len(s.Links) > 0 {
 		plan.worked = append(plan.worked, s)
 	}
@@ -216,12 +228,14 @@ func (plan *Plan) addTasks(s *State) {
 			plan.timed = append(plan.timed, t)
 		}
 	}
-	for _, g := range []*Group{&s.Enter, &s.Body} {
-		for _, t := range g.Tasks {
-			if t.ticksUnasked() {
-				plan.steps = append(plan.steps, planStep{task: t})
-				plan.reads = plan.reads.With(t.Reads)
-			}
+	g := &s.Body
+	if entry {
+		g = &s.Enter
+	}
+	for _, t := range g.Tasks {
+		if t.ticksUnasked() {
+			plan.steps = append(plan.steps, planStep{task: t})
+			plan.reads = plan.reads.With(t.Reads)
 		}
 	}
 }

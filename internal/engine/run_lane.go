@@ -130,7 +130,7 @@ func (c *Cursor) tryJump(i uint16) bool {
 	var j *jump
 	if a.wake = *alarm; a.now < a.wake {
 		j = a.decide(&plan.shortcut)
-	} else if s := a.shortcutFor(plan); s != nil && s.wait == nil {
+	} else if s := a.shortcutFor(plan); s != nil && s.wait == nil && s.effect == nil {
 		j = a.decide(&s.tree)
 	}
 	if j == nil {

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/statetree-go/statetree/trace"
 )
@@ -76,9 +77,7 @@ func (f *frame) runEach(effects []*Rule, r *round) {
 			continue
 		}
 		f.oracle.giveUp()
-		if effect.Trigger == After {
-			*f.timer(effect.Timer) = never
-		}
+		f.spendAfter(effect)
 		if f.traced() {
 			f.traceRule(trace.EffectRan, effect, r.event, move{})
 		}
@@ -143,10 +142,21 @@ func (f *frame) triggered(rule *Rule, r *round) bool {
 }
 
 // useBeat moves an every row to its first beat after now.
-func (f *frame) useBeat(rule *Rule) bool {
-	due, period := f.timer(rule.Timer), max(rule.Period(f.Agent), 1)
-	*due = later(f.now-(f.now-*due)%period, period)
+func (a *Agent) useBeat(rule *Rule) bool {
+	a.nextBeat(rule.Timer, rule.Period(a))
 	return true
+}
+
+func (a *Agent) nextBeat(timer Offset, period time.Duration) {
+	due, period := a.timer(timer), max(period, 1)
+	*due = later(a.now-(a.now-*due)%period, period)
+}
+
+// spendAfter keeps an after row that has run or won from holding again.
+func (a *Agent) spendAfter(rule *Rule) {
+	if rule.Trigger == After {
+		*a.timer(rule.Timer) = never
+	}
 }
 
 // holds tests a row's if, unless the plan has tested it in this update.
@@ -224,9 +234,7 @@ func (f *frame) commit(rule *Rule, event *Event, m move) {
 		f.oracle.conclude(rule, m)
 		return
 	}
-	if rule.Trigger == After {
-		*f.timer(rule.Timer) = never
-	}
+	f.spendAfter(rule)
 	f.countTransition()
 	if f.traced() {
 		f.traceRule(trace.Transitioned, rule, event, m)

@@ -27,7 +27,7 @@ func (p *Program) deriveShortcuts() {
 	d.agent.host = &p.defaultHost
 	for _, s := range p.States[1:] {
 		plan := s.Plan
-		if plan == nil || plan.restless || len(s.Enter.Tasks) > 0 || s.Tree.Region.Index != 0 {
+		if plan == nil || plan.restless || s.Tree.Region.Index != 0 {
 			continue
 		}
 		d.deepest = s
@@ -36,15 +36,20 @@ func (p *Program) deriveShortcuts() {
 		}
 		for _, rule := range plan.rules {
 			if rule.Trigger == After && len(plan.trees) == 0 {
-				plan.addShortcut(timerShortcut{rule.Timer, nil, d.tree(rule.Timer, nil)})
+				plan.addShortcut(timerShortcut{timer: rule.Timer, tree: d.tree(rule.Timer, nil)})
 			}
 		}
 		if len(plan.steps) == 0 && s.claimable[Succeeded] && len(s.Body.Tasks) > 0 && !s.Repeat && len(p.Plans) < maxPlanID {
 			d.addStalled(p, s)
 		}
+		for _, effect := range plan.effects {
+			if plan.onlyAssigns(effect) {
+				plan.timerShortcuts = append(plan.timerShortcuts, timerShortcut{timer: effect.Timer, effect: effect})
+			}
+		}
 		for _, t := range plan.timed {
 			if plan.finishesQuietly(t) {
-				plan.addShortcut(timerShortcut{t.Timer, t, d.tree(0, t.State)})
+				plan.addShortcut(timerShortcut{timer: t.Timer, wait: t, tree: d.tree(0, t.State)})
 			}
 		}
 	}
@@ -71,7 +76,7 @@ func (d *deriver) addStalled(p *Program, s *State) {
 	if !ok {
 		return
 	}
-	plan := derivePlan(s, nil)
+	plan := derivePlan(s, variant{})
 	ranges := plan.ranges.list
 	for _, k := range known {
 		ranges = narrow(ranges, k.Range)

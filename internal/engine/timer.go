@@ -1,19 +1,27 @@
 package engine
 
-// Updates in which a timer is due. Two kinds are so common that they have
-// shortcuts: an after row that switches, and a wait that finishes its state.
+import "slices"
+
+// Updates in which a timer is due. Three kinds are so common that they have
+// shortcuts: an after row that switches, a wait that finishes its state, and an
+// effect that only assigns.
 
 // timerShortcut decides an update in which its timer, and no other, is due.
 type timerShortcut struct {
 	timer Offset
-	wait  *Task // nil for an after row
-	tree  shortcut
+	// With neither of these, it is for an after row.
+	wait   *Task
+	effect *Rule
+	tree   shortcut
 }
 
 // ring runs an update in which a timer is due, or the agent has been disturbed.
 func (a *Agent) ring(plan *Plan) {
 	switch s := a.shortcutFor(plan); {
 	case s == nil:
+	case s.effect != nil:
+		a.runTimedEffect(plan, s.effect)
+		return
 	case s.wait == nil:
 		if j := a.decide(&s.tree); j != nil {
 			a.take(j)
@@ -48,6 +56,29 @@ func (a *Agent) shortcutFor(plan *Plan) (found *timerShortcut) {
 		}
 	}
 	return nil
+}
+
+// runTimedEffect is the effects of step 3, after which the plan has the update again.
+func (a *Agent) runTimedEffect(plan *Plan, effect *Rule) {
+	if effect.Trigger == Every {
+		a.useBeat(effect)
+	}
+	if effect.If.Holds(a) {
+		a.spendAfter(effect)
+		effect.Set(a)
+	}
+	if a.wake = a.firstTimer(plan); a.now < a.wake {
+		a.follow(plan)
+	} else { // an after whose if does not hold, which may be asked again
+		a.takeOver(stepScan, pickup{})
+	}
+}
+
+// onlyAssigns reports whether an effect has a timer, and no other can tell when it runs.
+func (plan *Plan) onlyAssigns(effect *Rule) bool {
+	return effect.Timer != 0 && effect.Set != nil && len(effect.Do) == 0 && len(plan.trees) == 0 &&
+		(effect.Trigger == Every || effect.If == nil || !effect.If.Reads.Calls) &&
+		!slices.ContainsFunc(plan.effects, func(other *Rule) bool { return other.Trigger == Continuous })
 }
 
 // finishWait is steps 4 and 5 for a state that its wait finishes. Nobody can

@@ -101,11 +101,10 @@ func (a *Agent) evaluate(tree *Tree) {
 func (a *Agent) tickEvaluator(e *Task, dt time.Duration) {
 	if e.Period != nil {
 		// It keeps the beat, as an every row does. The first tick sets it.
-		due, period := a.timer(e.Timer), max(e.Period(a), 1)
 		if dt == 0 {
-			*due = a.now
+			*a.timer(e.Timer) = a.now
 		}
-		*due = later(a.now-(a.now-*due)%period, period)
+		a.nextBeat(e.Timer, e.Period(a))
 		*a.timer(e.Place) = a.now
 	}
 	if e.Tick != nil {
