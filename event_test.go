@@ -80,6 +80,7 @@ func TestEventsThatAreRefused(t *testing.T) {
 	kit.Fails(t, kit.ErrorOf(statetree.NewEvent(r.tree, "hurt", struct{ Amount bool }{})), "hurt.amount is")
 	kit.Fails(t, kit.ErrorOf(statetree.NewEvent(r.tree, "hurt", 3)), "must be a struct")
 	kit.Fails(t, r.SendEvent(kit.Must(kit.Load(nil, woundEvents+"tasks: [idle]").Event("hurt"))), "another registry")
+	kit.Fails(t, r.SendEvent(kit.Must(kit.Load(nil, "tasks: [idle]").Event("hurt"))), "another registry")
 	kit.OK(t, r.Send("hurt"))
 	kit.Equal(t, r.Send("hurt"), statetree.ErrQueueFull)
 	r.Stop()

@@ -36,7 +36,7 @@ func main() {
 
 // casesFor is the whole table, unless a flag has chosen something.
 func casesFor(chosen benchCase) []benchCase {
-	const agents = 100_000
+	const agents = usualAgents
 	if chosen != (benchCase{}) {
 		return []benchCase{{cmp.Or(chosen.Workload, "guard"), cmp.Or(chosen.Impl, "crowd"), cmp.Or(chosen.Agents, agents), cmp.Or(chosen.Workers, 1)}}
 	}
@@ -54,17 +54,20 @@ func casesFor(chosen benchCase) []benchCase {
 
 func report(cases []benchCase, runs int, asJSON bool) error {
 	if !asJSON {
-		fmt.Printf("%-9s %-9s %8s %7s %8s %9s %9s %7s %6s  %s\n",
-			"workload", "impl", "agents", "workers", "ratio", "ns", "baseline", "allocs", "bytes", "checksum")
+		fmt.Printf("%-9s %-9s %8s %7s %8s %8s %9s %9s %7s %6s  %s\n",
+			"workload", "impl", "agents", "workers", "ratio", "relative", "ns", "baseline", "allocs", "bytes", "checksum")
 	}
 	for _, c := range cases {
 		r, err := measure(c, runs)
 		if err != nil {
 			return err
 		}
-		if !asJSON {
-			fmt.Printf("%-9s %-9s %8d %7d %7.2fx %9.2f %9.2f %7.2f %6.1f  %s\n",
-				r.Workload, r.Impl, r.Agents, r.Workers, r.Ratio, r.Nanos, r.BaselineNanos, r.AllocsPerFrame, r.BytesPerAgent, r.Checksum)
+		if relative := "-"; !asJSON {
+			if r.Relative > 0 {
+				relative = fmt.Sprintf("%.2f", r.Relative)
+			}
+			fmt.Printf("%-9s %-9s %8d %7d %7.2fx %8s %9.2f %9.2f %7.2f %6.1f  %s\n",
+				r.Workload, r.Impl, r.Agents, r.Workers, r.Ratio, relative, r.Nanos, r.BaselineNanos, r.AllocsPerFrame, r.BytesPerAgent, r.Checksum)
 		} else if err := json.NewEncoder(os.Stdout).Encode(r); err != nil {
 			return err
 		}

@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+const usualAgents = 100_000
+
 // benchCase is one row of the table.
 type benchCase struct {
 	Workload string `json:"workload"`
@@ -18,7 +20,9 @@ type benchCase struct {
 // result has the medians of a case's runs.
 type result struct {
 	benchCase
-	Ratio          float64 `json:"ratio"`
+	Ratio float64 `json:"ratio"`
+	// Relative compares the time for each agent with that of one worker and 100,000 agents, where that differs.
+	Relative       float64 `json:"relative,omitempty"`
 	Nanos          float64 `json:"ns_per_agent_frame"`
 	BaselineNanos  float64 `json:"baseline_ns_per_agent_frame"`
 	AllocsPerFrame float64 `json:"allocs_per_frame"`
@@ -96,7 +100,7 @@ func measure(c benchCase, runs int) (result, error) {
 	if prepare == nil || c.Impl == "baseline" && twin != w {
 		return result{}, fmt.Errorf("%s has no implementation %q: choose crowd, instance, behavior, stateless or baseline", w.name, c.Impl)
 	}
-	var ratios, nanos, baselineNanos, allocs, bytes []float64
+	var ratios, relatives, nanos, baselineNanos, allocs, bytes []float64
 	var own sample
 	for range runs {
 		base, _ := runOnce(twin, newBaseline, c.Agents, 1) // the baseline cannot fail
@@ -107,10 +111,19 @@ func measure(c benchCase, runs int) (result, error) {
 		if known && own.checksum != right || twin == w && own.checksum != base.checksum {
 			return result{}, fmt.Errorf("%+v gave the checksum %08x; the baseline gave %08x, and the table has %08x", c, own.checksum, base.checksum, right)
 		}
+		relative := 0.0
+		if c.Workers > 1 || c.Agents > usualAgents {
+			usual, _ := runOnce(w, prepare, min(c.Agents, usualAgents), 1) // it has just run
+			relative = own.nanos / usual.nanos
+		}
+		relatives = append(relatives, relative)
 		ratios, nanos, baselineNanos = append(ratios, own.nanos/base.nanos), append(nanos, own.nanos), append(baselineNanos, base.nanos)
 		allocs, bytes = append(allocs, own.allocsPerFrame), append(bytes, own.bytesPerAgent)
 	}
-	return result{c, median(ratios), median(nanos), median(baselineNanos), median(allocs), median(bytes), fmt.Sprintf("%08x", own.checksum)}, nil
+	return result{
+		benchCase: c, Ratio: median(ratios), Relative: median(relatives), Nanos: median(nanos), BaselineNanos: median(baselineNanos),
+		AllocsPerFrame: median(allocs), BytesPerAgent: median(bytes), Checksum: fmt.Sprintf("%08x", own.checksum),
+	}, nil
 }
 
 func median(values []float64) float64 {

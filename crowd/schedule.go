@@ -128,6 +128,11 @@ func (w *World) run(wave []*Population) {
 			jobs.done.Add(1)
 			go helper.help()
 		}
+		if jobs.helping.Load() > 0 {
+			// The scheduler holds the newest goroutine back for the thread that started
+			// it. If that were a helper, it would begin some 80 µs later.
+			go func() {}()
+		}
 	}
 	defer jobs.wait()
 	w.workers[0].work()

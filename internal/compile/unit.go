@@ -82,7 +82,7 @@ func (u *Unit) Event(name string) (engine.Event, error) {
 		tag = tags.Intern(name)
 	}
 	event := p.Event(tag)
-	if p.Closed && event.Shape() == nil {
+	if p.Closed && p.ShapeOf(tag) == nil {
 		names := make([]string, len(p.Shapes))
 		for i, shape := range p.Shapes {
 			names[i] = tags.Name(shape.Tag)

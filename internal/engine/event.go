@@ -108,7 +108,7 @@ func (p *Program) ShapeOf(tag value.Tag) *Shape {
 
 // Event makes an event whose fields have their defaults.
 func (p *Program) Event(tag value.Tag) Event {
-	var event Event
+	event := Event{shape: p.undeclared}
 	if shape := p.ShapeOf(tag); shape != nil {
 		event = shape.blank
 	}
@@ -149,7 +149,7 @@ func (p *Program) adopt(event *Event) error {
 // Tag is the event's tag.
 func (e *Event) Tag() value.Tag { return e.tag }
 
-// Shape is the layout of the event's payload, or nil.
+// Shape is the layout of the event's payload.
 func (e *Event) Shape() *Shape { return e.shape }
 
 // Origin is who sent the event.
@@ -217,7 +217,7 @@ func (s *Shape) codecFor(stored reflect.Type) *codec {
 
 // Transfer copies a payload between the event and the Go struct at p.
 func (e *Event) Transfer(stored reflect.Type, p unsafe.Pointer, intoEvent bool) error {
-	if e.shape == nil {
+	if e.shape == nil || e.shape.Tag == 0 {
 		return fmt.Errorf("the event has no payload to match %s: declare its fields under events", stored)
 	}
 	c := e.shape.codecFor(stored)

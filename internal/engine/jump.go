@@ -16,7 +16,9 @@ type jump struct {
 	clear         []maskedWord
 	steps         []jumpStep
 	change        change
-	// finished is the state whose result the jump is for, in step 5; nil in step 3.
+	// then is where the update goes on: stepTick after a scan, and stepComplete
+	// after the start or a search. For a search, finished is whose result it takes.
+	then     step
 	finished *State
 }
 
@@ -35,20 +37,25 @@ type jumpStep struct {
 
 const maxJumps = 1<<16 - 1
 
-// planJump returns nil for a move that needs the general code.
+// planJump returns nil for a move that needs the general code. The start has no from and no rule.
 func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
-	if m.kind != moveSwitch || rule.Set != nil || len(rule.Do) > 0 || len(p.jumps) > maxJumps ||
-		m.leaf.Plan == nil || m.leaf.Plan.restless || m.leaf.Depth < m.base || finished != nil && finished.Depth < m.base {
+	if m.kind != moveSwitch || len(p.jumps) > maxJumps || m.leaf.Plan == nil || m.leaf.Plan.restless || m.leaf.Depth < m.base {
+		return nil
+	}
+	if rule != nil && (rule.Set != nil || len(rule.Do) > 0) || finished != nil && finished.Depth < m.base {
 		return nil
 	}
 	j := &jump{
 		id: uint16(len(p.jumps)), leaf: m.leaf.ID, entered: uint16(m.leaf.Depth + 1),
 		plan: m.leaf.Plan, finished: finished, change: change{source: from, target: m.leaf, base: m.base},
 	}
-	if rule.Trigger == After && rule.State.Depth < m.base {
+	if j.then = stepTick; from == nil || finished != nil {
+		j.then = stepComplete
+	}
+	if rule != nil && rule.Trigger == After && rule.State.Depth < m.base {
 		j.spent = rule.Timer
 	}
-	for s := from; s.Depth >= m.base; s = s.Parent {
+	for s := from; s != nil && s.Depth >= m.base; s = s.Parent {
 		if !s.plain() || len(s.Exit.Tasks) > 0 || len(s.Cleanup) > 0 || s.Cooldown != nil || s.Held != 0 {
 			return nil
 		}
@@ -90,7 +97,7 @@ func (j *jump) addEntry(s *State) {
 
 // plain reports whether the body of s is only a plain list of tasks.
 func (s *State) plain() bool {
-	if s.IsRoot() || len(s.Links) > 0 || s.Body.InOrder || s.Repeat || len(s.Outputs) > 0 {
+	if s.IsRoot() && (s.Parent != nil || len(s.Tree.Evaluators) > 0) || len(s.Links) > 0 || s.Body.InOrder || s.Repeat || len(s.Outputs) > 0 {
 		return false
 	}
 	for _, t := range s.Body.Tasks {
@@ -115,7 +122,9 @@ func (a *Agent) leaveRange(plan *Plan) {
 // take makes a jump, and goes on with the rest of the update.
 func (a *Agent) take(j *jump) {
 	a.jump, a.wake = j.id, never
-	a.countTransition()
+	if j.change.source != nil {
+		a.countTransition()
+	}
 	if j.spent != 0 {
 		*a.timer(j.spent) = never
 	}
@@ -143,7 +152,7 @@ func (a *Agent) take(j *jump) {
 		a.wake = a.firstTimer(plan)
 	}
 	switch {
-	case j.finished != nil:
+	case j.then == stepComplete:
 		if a.wake == 0 {
 			a.takeOver(stepComplete, pickup{})
 		}
@@ -165,11 +174,9 @@ func (a *Agent) finishJump(j *jump, t *Task, result Status) {
 	f.beginBody(t.State)
 	f.enterWaiting()
 	f.setChange(change{})
-	if j.finished == nil {
-		f.update(stepTick)
-	} else {
+	if j.finished != nil {
 		f.markOnce(j.finished, rowTaken)
-		f.update(stepComplete)
 	}
+	f.update(j.then)
 	f.settle()
 }

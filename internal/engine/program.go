@@ -39,6 +39,9 @@ type Program struct {
 
 	Plans []*Plan // by ID; 0 is nil
 
+	// undeclared is the shape of the other events. It has no fields, and says which registry their tags are from.
+	undeclared  *Shape
+	start       shortcut
 	jumps       []*jump // by ID; 0 is nil
 	defaultHost Host
 	loneType    reflect.Type
@@ -239,6 +242,7 @@ func (p *Program) Finish() {
 			t.deriveChains()
 		}
 	}
+	p.undeclared = NewShape(p.Universe, 0, nil)
 	p.defaultHost = Host{Program: p}
 	p.loneType = p.layOutLone()
 	p.derivePlans()

@@ -13,7 +13,8 @@ const (
 
 // deriver explores the scans of one program.
 type deriver struct {
-	agent    *Agent
+	agent *Agent
+	// deepest is the state that the agent is in; nil for the start.
 	deepest  *State
 	due      Offset // the one timer that is due, or zero
 	finished *State // the state to search a row for; nil to scan
@@ -25,6 +26,9 @@ type deriver struct {
 func (p *Program) deriveShortcuts() {
 	d := deriver{agent: p.allocateLone(), budget: runBudget + runsPerState*len(p.States)}
 	d.agent.host = &p.defaultHost
+	if region := p.Regions[0]; len(region.Roots) == 1 && region.Roots[0].Plan != nil {
+		p.start = d.tree(0, nil)
+	}
 	for _, s := range p.States[1:] {
 		plan := s.Plan
 		if plan == nil || plan.restless || s.Tree.Region.Index != 0 {
@@ -127,33 +131,41 @@ func (d *deriver) explore(script []bool) *decision {
 }
 
 func (d *deriver) run(script []bool) (o *oracle) {
-	a, plan := d.agent, d.deepest.Plan
-	for _, s := range plan.worked {
+	o = &oracle{script: script}
+	defer func() {
+		if panicked := recover(); panicked != nil && panicked != (abandoned{}) {
+			panic(panicked)
+		}
+	}()
+	switch f := d.stage(o); {
+	case d.deepest == nil:
+		o.move = switchTo(f.selectAtStart(f.path[0]), 0)
+	case d.finished == nil:
+		f.scanStep()
+	default:
+		*f.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
+		f.search(d.finished)
+	}
+	o.idle = o.rule == nil
+	return o
+}
+
+// stage puts the agent in the deepest state, with no result and no timer due but the chosen one.
+func (d *deriver) stage(o *oracle) *frame {
+	a, region := d.agent, d.agent.host.Program.Regions[0]
+	deepest := cmp.Or(d.deepest, region.Roots[0])
+	for _, s := range deepest.Plan.worked {
 		*a.flags(s) = 0
 	}
-	for _, at := range plan.timers {
+	for _, at := range deepest.Plan.timers {
 		*a.timer(at) = never
 	}
 	if d.due != 0 {
 		*a.timer(d.due) = 0
 	}
 	h := Cell[head](a, 0)
-	h.leaf, h.entered, h.status = d.deepest.ID, uint16(d.deepest.Depth+1), Running
-
-	o = &oracle{script: script}
-	f := a.open(d.deepest.Tree.Region)
+	h.leaf, h.entered, h.status = deepest.ID, uint16(deepest.Depth+1), Running
+	f := a.open(region)
 	f.oracle = o
-	defer func() {
-		if panicked := recover(); panicked != nil && panicked != (abandoned{}) {
-			panic(panicked)
-		}
-	}()
-	if d.finished == nil {
-		f.scanStep()
-	} else {
-		*a.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
-		f.search(d.finished)
-	}
-	o.idle = o.rule == nil
-	return o
+	return f
 }

@@ -21,10 +21,7 @@ func (f *frame) startTree(tree *Tree) bool {
 	f.startEvaluators(tree)
 	f.startTimers(root)
 
-	var leaf *State
-	if f.test(root.If) {
-		leaf = f.selectBelow(root, nil)
-	}
+	leaf := f.selectAtStart(root)
 	if leaf == nil {
 		f.leave(root, true, false)
 		f.cutPath(root.Depth)
@@ -40,6 +37,13 @@ func (f *frame) startTree(tree *Tree) bool {
 	f.beginBody(root)
 	f.enterWaiting()
 	return true
+}
+
+func (f *frame) selectAtStart(root *State) *State {
+	if !f.test(root.If) {
+		return nil
+	}
+	return f.selectBelow(root, nil)
 }
 
 // endTree leaves a root whose states have been left, and hands on its result.

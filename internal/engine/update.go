@@ -45,6 +45,11 @@ func (a *Agent) begin() {
 	if a.side != nil {
 		a.side.fault, a.side.last = nil, nil
 	}
+	if j := a.decide(&a.host.Program.start); j != nil && a.side == nil {
+		Cell[head](a, 0).status = Running
+		a.take(j)
+		return
+	}
 	f := a.open(a.host.Program.Regions[0])
 	f.start()
 	f.settle()
