@@ -2,8 +2,6 @@
 name: guard
 schema: guard
 storage: entity
-vars:
-  calm_since: 0s
 
 behavior:
   reactive_selector:
@@ -15,11 +13,8 @@ behavior:
             - while: {if: body.health < 25, do: {walk: {leaf: 2, speed: -4}}}
             - while: {if: body.dist < 2, do: {strike: {leaf: 3}}}
             - walk: {leaf: 4, speed: 2}
-    # A repeat would lose a cycle between two laps, so the clock says whose turn it is.
-    - sequence:
-        - set: {calm_since: now()}
-        - branch:
-            reactive: true
-            if: (now() - calm_since) % 3s < 2s
-            then: {walk: {leaf: 5, speed: 1}}
-            else: {rest: {leaf: 6}}
+    # A retry starts its next lap in the next cycle, so the rest ends one frame early.
+    - retry:
+        selector:
+          - timeout: {for: 2s, do: {walk: {leaf: 5, speed: 1}}}
+          - timeout: {for: 980ms, do: {rest: {leaf: 6}}}

@@ -76,8 +76,12 @@ func deriveLanes(p *Pool) lanes {
 	for _, plan := range plans[1:] {
 		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring &&
 			(plan.soleTask == nil || plan.soleTask.Flow == FlowLeaf || plan.soleTask.canRest(plan.soleTask, l.announced))
-		if plan.simple && len(l.open) < maxLanes && !slices.ContainsFunc(plan.ranges.list, func(r Range) bool { return !slices.Contains(fields, r.Field) }) {
-			l.admit(plan)
+		switch unwatched := func(r Range) bool { return !slices.Contains(fields, r.Field) }; {
+		case plan.restless || len(l.open) == maxLanes:
+		case !plan.simple:
+			l.admit(plan, nil) // its lane tests the ranges itself, in their turn
+		case !slices.ContainsFunc(plan.ranges.list, unwatched):
+			l.admit(plan, plan.ranges.list)
 		}
 	}
 	return l
@@ -99,17 +103,17 @@ func watchedFields(plans []*Plan) []Field {
 	return fields[:min(len(fields), maxWatched)]
 }
 
-func (l *lanes) admit(plan *Plan) {
+func (l *lanes) admit(plan *Plan, ranges []Range) {
 	for n, field := range l.fused {
 		r := anyValue(field)
-		if at := slices.IndexFunc(plan.ranges.list, func(r Range) bool { return r.Field == field }); at >= 0 {
-			r = plan.ranges.list[at]
+		if at := slices.IndexFunc(ranges, func(r Range) bool { return r.Field == field }); at >= 0 {
+			r = ranges[at]
 		}
 		setBounds(&l.gates[plan.ID][n], r)
 	}
 	for _, w := range l.others {
-		if at := slices.IndexFunc(plan.ranges.list, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
-			w.ranges[plan.ID] = plan.ranges.list[at]
+		if at := slices.IndexFunc(ranges, func(r Range) bool { return r.Field == w.Field }); at >= 0 {
+			w.ranges[plan.ID] = ranges[at]
 		}
 	}
 	l.open = append(l.open, plan)

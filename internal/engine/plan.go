@@ -35,8 +35,8 @@ type Plan struct {
 	stirring bool
 	// restless says that every update needs the general code.
 	restless bool
-	// simple says that the plan is only ranges and ticks, so that a crowd can
-	// follow it for many agents at once.
+	// simple says that the plan is only ranges and ticks, so that sorting
+	// a crowd into lanes does all of its steps 2 and 3.
 	simple bool
 
 	hasTimers bool

@@ -9,11 +9,11 @@ import (
 	"unsafe"
 )
 
-// runLane does step 4 for some agents of a lane, and returns those that are
+// runLane follows a plan for some agents of a lane, and returns those that are
 // left: after a fault, or a batch that stopped short.
 func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 	restful := c.pool.lanes.restful[plan.ID]
-	if len(plan.steps) == 0 {
+	if plan.simple && len(plan.steps) == 0 {
 		for i := 0; restful && i < len(members); i++ {
 			c.chunk.sleep(members[i])
 		}
@@ -90,10 +90,14 @@ func (c *Cursor) followLane(plan *Plan, members []uint16, restful bool) {
 	a := &c.agent
 	for _, i := range members {
 		c.point(i)
-		idle, wake := restful && a.canSleep(plan, c.pool.lanes.announced), c.chunk.alarm[i%ChunkSize]
-		a.wake = wake
-		if a.followSteps(plan); idle || a.stirred || a.wake != wake {
-			c.finish(idle && !a.stirred)
+		idle, wake, transitions := restful && a.canSleep(plan, c.pool.lanes.announced), c.chunk.alarm[i%ChunkSize], c.Transitions
+		if a.wake = wake; plan.simple {
+			a.followSteps(plan)
+		} else {
+			a.follow(plan)
+		}
+		if changed := a.stirred || c.Transitions != transitions; changed || idle || a.wake != wake {
+			c.finish(idle && !changed)
 			c.joinLane(plan)
 		}
 	}
@@ -142,7 +146,7 @@ func (c *Cursor) tryJump(i uint16) bool {
 	} else {
 		*lane, *alarm = a.laneOf(j.plan), a.wake
 		// The next step would only find that it can sleep.
-		if c.pool.lanes.restful[j.plan.ID] && len(j.plan.steps) == 0 && j.plan.simple && a.inRanges(&j.plan.ranges) {
+		if len(j.plan.steps) == 0 && j.plan.simple && c.pool.lanes.restful[j.plan.ID] && a.inRanges(&j.plan.ranges) {
 			c.chunk.sleep(i)
 		}
 	}
