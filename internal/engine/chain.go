@@ -42,13 +42,7 @@ func (t *Task) SetBehaviorHooks() {
 		case !a.inRanges(&ch.ranges) || len(ch.timeouts)+len(ch.tests) > 0 && !a.expected(ch):
 			a.stirred = true
 		default:
-			answer := a.askTask(ch.leaf)
-			if answer == Running && *a.mark(ch.leaf) == markRunning {
-				return Running
-			}
-			// The answer waits in the leaf's mark, for the cycle to walk down to.
-			a.holdAnswer(ch.leaf, answer)
-			a.resuming = true
+			return a.answerFor(t, ch.leaf, a.askTask(ch.leaf))
 		}
 		return a.cycle(t)
 	}
@@ -83,6 +77,9 @@ func (a *Agent) cycle(behavior *Task) Status {
 	if node != nil && a.mark(node).running() {
 		*Cell[uint16](a, behavior.Place) = node.chain
 	}
+	if a.plan != nil && a.plan.chained != nil && *Cell[uint16](a, behavior.Place) != 0 { // the chain may have a plan of its own
+		a.plan, a.stirred = a.planOf(a.Deepest()), true
+	}
 	return result
 }
 
@@ -95,6 +92,43 @@ func (a *Agent) runningChild(node *Task) *Task {
 	return nil
 }
 
+// addChained gives a plan whose sole task is a behavior its plans for that
+// behavior's chains, and returns how much of the budget that took.
+func (p *Program) addChained(plan *Plan, budget int) (spent int) {
+	behavior := plan.soleTask
+	if behavior == nil || behavior.Flow != FlowBehavior || len(behavior.chains) > budget {
+		return 0
+	}
+	base := *plan
+	plan.chained = slices.Repeat([]*Plan{plan}, len(behavior.chains))
+	for n, ch := range behavior.chains {
+		if ch == nil || len(ch.tests) > 0 || ch.leaf.Ticking == TickPolls || len(p.Plans)+2 > maxPlanID {
+			continue
+		}
+		own, ranges := base, slices.Clone(base.ranges.list)
+		for _, r := range ch.ranges.list {
+			ranges = narrow(ranges, r)
+		}
+		own.ranges, own.reads, own.unchained, own.steps, own.soleTask = newRangeSet(ranges), base.reads.With(ch.reads), plan, nil, nil
+		if ch.leaf.ticksUnasked() {
+			own.steps, own.soleTask = []planStep{{task: ch.leaf}}, ch.leaf
+		}
+		plan.chained[n] = p.addPlan(&own)
+	}
+	return len(behavior.chains)
+}
+
+// answerFor turns what a leaf answered to a plan into what its behavior answers.
+func (a *Agent) answerFor(behavior, leaf *Task, answer Status) Status {
+	if answer == Running && *a.mark(leaf) == markRunning {
+		return Running
+	}
+	// The answer waits in the leaf's mark, for the cycle to walk down to.
+	a.holdAnswer(leaf, answer)
+	a.resuming = true
+	return a.cycle(behavior)
+}
+
 func (t *Task) deriveChains() {
 	t.chains = []*chain{nil}
 	t.addChains(t.Children[0], chain{})
@@ -105,7 +139,7 @@ func (t *Task) addChains(node *Task, way chain) {
 	switch node.Flow {
 	case FlowLeaf:
 		if !node.Instant && len(t.chains) <= maxChains {
-			way.leaf, node.chain = node, uint16(len(t.chains))
+			way.leaf, node.chain, node.behavior = node, uint16(len(t.chains)), t
 			t.chains = append(t.chains, &way)
 		}
 		return
@@ -172,57 +206,4 @@ func (ch *chain) expectResult(node *Task, want Status) bool {
 	default:
 		return false
 	}
-}
-
-// canRest reports whether behaviorRests could ever hold while a node runs.
-func (t *Task) canRest(node *Task, announced uint64) bool {
-	if node.Flow == FlowLeaf {
-		return !node.Instant && !node.ticksUnasked() && (node.chain == 0 || t.chains[node.chain].reads.steady(announced))
-	}
-	return node.Flow == FlowDelay || slices.ContainsFunc(node.Children, func(child *Task) bool { return t.canRest(child, announced) })
-}
-
-// behaviorRests reports whether a cycle would only read, and only what changes by the host's word.
-func (a *Agent) behaviorRests(behavior *Task, announced uint64) bool {
-	if ch := a.chainOf(behavior); ch != nil {
-		return ch.reads.steady(announced) && !ch.leaf.ticksUnasked()
-	}
-	return a.nodeRests(behavior.Children[0])
-}
-
-// nodeRests reports whether a cycle of a running node would do nothing until
-// a timer is due or the agent is disturbed.
-func (a *Agent) nodeRests(t *Task) bool {
-	switch t.Flow {
-	case FlowLeaf:
-		return a.mark(t).running() && !t.ticksUnasked()
-	case FlowRun, FlowWhile:
-		return false
-	case FlowCustom:
-		if t.Ticking != TickPolls { // the game has not said that it is passive
-			return false
-		}
-	case FlowDelay:
-		if *a.timer(t.Timer) != never {
-			return a.mark(t).running()
-		}
-	case FlowInclude:
-		if t.Tree.Refresh != nil || len(t.Tree.Evaluators) > 0 {
-			return false
-		}
-	default:
-		if t.Reactive && (t.Flow == FlowBranch || *a.place(t) > 0) {
-			return false
-		}
-	}
-	running := false
-	for _, child := range t.Children {
-		if a.mark(child).running() {
-			if !a.nodeRests(child) {
-				return false
-			}
-			running = true
-		}
-	}
-	return running
 }

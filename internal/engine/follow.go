@@ -94,6 +94,9 @@ func (a *Agent) followTask(t *Task) bool {
 //
 //go:noinline
 func (a *Agent) takeOverAfter(t *Task, answer Status) {
+	if t != nil && t.behavior != nil {
+		t, answer = t.behavior, a.answerFor(t.behavior, t, answer)
+	}
 	a.takeOver(stepTick, pickup{task: t, answer: answer})
 }
 

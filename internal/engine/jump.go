@@ -110,6 +110,11 @@ func (s *State) plain() bool {
 
 // leaveRange finishes an update in which a folded row may hold.
 func (a *Agent) leaveRange(plan *Plan) {
+	if plan.unchained != nil {
+		a.plan, a.stirred = plan.unchained, true
+		a.follow(plan.unchained)
+		return
+	}
 	if a.side == nil {
 		if j := a.decide(&plan.shortcut); j != nil {
 			a.take(j)

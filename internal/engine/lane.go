@@ -74,8 +74,7 @@ func deriveLanes(p *Pool) lanes {
 		setBounds(&l.gates[id][0], Range{l.fused[0], 1, 0})
 	}
 	for _, plan := range plans[1:] {
-		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring &&
-			(plan.soleTask == nil || plan.soleTask.Flow == FlowLeaf || plan.soleTask.canRest(plan.soleTask, l.announced))
+		l.restful[plan.ID] = plan.reads.steady(l.announced) && !plan.stirring
 		switch unwatched := func(r Range) bool { return !slices.Contains(fields, r.Field) }; {
 		case plan.restless || len(l.open) == maxLanes:
 		case !plan.simple:

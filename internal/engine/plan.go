@@ -22,6 +22,10 @@ type Plan struct {
 	wary []*Rule
 	// armed is the plan for while the only such row is armed.
 	armed *Plan
+	// chained has a plan for each chain of the sole task, a behavior, that is only
+	// ranges. It ticks the chain's leaf itself, and its unchained is this plan.
+	chained   []*Plan
+	unchained *Plan
 	// entry is the plan for until the state's Entry has succeeded.
 	entry *Plan
 	// stalled is the plan for while the state has succeeded and no row takes that. Its stalledIn is the state.
@@ -82,6 +86,7 @@ func (p *Program) derivePlans() {
 			if len(s.Enter.Tasks) > 0 {
 				s.Plan.entry = p.addPlan(derivePlan(s, variant{entry: true}))
 			}
+			budget -= p.addChained(s.Plan, budget)
 		}
 	}
 	p.deriveShortcuts()
@@ -112,6 +117,8 @@ func (a *Agent) planOf(deepest *State) *Plan {
 		return plan.armed
 	case plan.stalled != nil && *a.flags(deepest) == flags(Succeeded)|flagFinished:
 		return plan.stalled
+	case plan.chained != nil && *a.mark(plan.soleTask) == markRunning:
+		return plan.chained[*Cell[uint16](a, plan.soleTask.Place)]
 	default:
 		return plan
 	}

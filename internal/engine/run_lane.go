@@ -33,7 +33,7 @@ func (c *Cursor) runLane(plan *Plan, members []uint16) (rest []uint16) {
 	switch t := plan.soleTask; {
 	case t != nil && t.TickBatch != nil:
 		rest = c.runBatch(plan, members)
-	case t != nil && (t.Flow == FlowLeaf || !restful):
+	case t != nil && t.Flow == FlowLeaf:
 		c.tickLane(plan, members)
 	default:
 		c.followLane(plan, members, restful)

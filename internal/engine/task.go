@@ -69,8 +69,9 @@ type Task struct {
 	Place    Offset                     // what a behavior tree node or an evaluator remembers
 	Tree     *Tree                      // of run and include
 
-	chains []*chain // of a behavior; 0 is nil
-	chain  uint16   // a leaf's place among those
+	chains   []*chain // of a behavior; 0 is nil
+	chain    uint16   // a leaf's place among those
+	behavior *Task    // of a leaf that has a chain
 
 	State *State
 	Site  Site
