@@ -114,7 +114,9 @@ func (c *Cursor) runLeavers(leavers, alone []uint16) (rest, allAlone []uint16) {
 		}
 	}()
 	c.joinLane(nil)
-	c.warmBlocks(leavers)
+	if len(leavers) < sparse {
+		c.warmBlocks(leavers)
+	}
 	for _, i := range leavers {
 		if !c.tryJump(i % ChunkSize) {
 			allAlone = append(allAlone, i)
