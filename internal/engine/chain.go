@@ -146,7 +146,7 @@ func (t *Task) addChains(node *Task, way chain) {
 	case FlowParallel, FlowCustom, FlowRun:
 		return
 	case FlowInclude:
-		if node.Tree.Refresh != nil || len(node.Tree.Evaluators) > 0 {
+		if node.Tree.evaluates() {
 			return
 		}
 	case FlowWhile:

@@ -19,16 +19,23 @@ type pickup struct {
 // replaying reports whether step 4 is still passing over what the plan has done.
 func (p *pickup) replaying() bool { return p.task != nil || p.state != nil || p.allTicked }
 
+// replay gives what a task has answered already. The replay ends with the last that was called.
+func (p *pickup) replay(t *Task) (answer Status, last bool) {
+	if t != p.task {
+		return Running, false
+	}
+	answer, *p = p.answer, pickup{}
+	return answer, true
+}
+
 func (f *frame) tick(t *Task) Status {
 	if !f.pickup.replaying() || t.Ticking == TickOnTimer {
 		return f.tickTask(t)
 	}
-	if t != f.pickup.task {
-		return Running
+	if answer, last := f.pickup.replay(t); last {
+		return f.record(t, answer)
 	}
-	answer := f.pickup.answer
-	f.pickup = pickup{}
-	return f.record(t, answer)
+	return Running
 }
 
 // enter is enterTask, except for the rows that a jump has entered already.
@@ -36,11 +43,7 @@ func (f *frame) enter(t *Task) Status {
 	if !f.pickup.replaying() {
 		return f.enterTask(t)
 	}
-	if t != f.pickup.task {
-		return Running
-	}
-	answer := f.pickup.answer
-	f.pickup = pickup{}
+	answer, _ := f.pickup.replay(t)
 	return answer
 }
 
@@ -94,7 +97,7 @@ func (a *Agent) followTask(t *Task) bool {
 //
 //go:noinline
 func (a *Agent) takeOverAfter(t *Task, answer Status) {
-	if t != nil && t.behavior != nil {
+	if t.behavior != nil {
 		t, answer = t.behavior, a.answerFor(t.behavior, t, answer)
 	}
 	a.takeOver(stepTick, pickup{task: t, answer: answer})

@@ -162,7 +162,7 @@ func (a *Agent) take(j *jump) {
 			a.takeOver(stepComplete, pickup{})
 		}
 	case a.now >= a.wake:
-		a.takeOverAfter(nil, Running)
+		a.takeOver(stepTick, pickup{})
 	case plan.soleTask != nil:
 		a.followTask(plan.soleTask)
 	case len(plan.steps) > 0:

@@ -27,7 +27,7 @@ func (a *Agent) nodeRests(t *Task) bool {
 			return a.mark(t).running()
 		}
 	case FlowInclude:
-		if t.Tree.Refresh != nil || len(t.Tree.Evaluators) > 0 {
+		if t.Tree.evaluates() {
 			return false
 		}
 	default:

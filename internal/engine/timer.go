@@ -34,7 +34,7 @@ func (a *Agent) ring(plan *Plan) {
 	a.takeOver(stepClock, pickup{})
 }
 
-func (a *Agent) shortcutFor(plan *Plan) (found *timerShortcut) {
+func (a *Agent) shortcutFor(plan *Plan) *timerShortcut {
 	if len(plan.timerShortcuts) == 0 || a.wake == 0 || a.side != nil {
 		return nil
 	}

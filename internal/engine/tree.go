@@ -88,6 +88,9 @@ func (a *Agent) startEvaluators(tree *Tree) {
 	}
 }
 
+// evaluates reports whether evaluate could have anything to do for the tree.
+func (tree *Tree) evaluates() bool { return tree.Refresh != nil || len(tree.Evaluators) > 0 }
+
 // evaluate is step 2 of an update for one tree.
 func (a *Agent) evaluate(tree *Tree) {
 	if tree.Refresh != nil {
