@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // RegisterComposite makes the struct T a behavior tree node with a list of
@@ -15,28 +15,28 @@ import (
 // When it finishes or is canceled, its running children are canceled for it.
 // It is ticked in every cycle, unless it is [Passive].
 func RegisterComposite[T any](r *Registry, name string, options ...NodeOption) {
-	registerFlow[T](r, name, catalog.Composite, options, func(c engine.Children) Children { return Children{c} })
+	registerFlow[T](r, name, catalog.Composite, options, func(c vm.Children) Children { return Children{c} })
 }
 
 // RegisterDecorator is [RegisterComposite] for a node with one child. Its Tick is
 //
 //	Tick(*Context, Child) Status
 func RegisterDecorator[T any](r *Registry, name string, options ...NodeOption) {
-	registerFlow[T](r, name, catalog.Decorator, options, func(c engine.Children) Child { return Child{c, 0} })
+	registerFlow[T](r, name, catalog.Decorator, options, func(c vm.Children) Child { return Child{c, 0} })
 }
 
-func registerFlow[T, Below any](r *Registry, name string, kind catalog.Kind, options []NodeOption, wrap func(engine.Children) Below) {
+func registerFlow[T, Below any](r *Registry, name string, kind catalog.Kind, options []NodeOption, wrap func(vm.Children) Below) {
 	register[T](r, name, kind, options, func(m *methods[T], node *catalog.Node) {
 		m.lifecycle(&node.Hooks)
 		tick := required[func(*T, *Context, Below) Status](m, "Tick")
-		node.Hooks.Compose = func(node unsafe.Pointer, a *engine.Agent, children engine.Children) engine.Status {
-			return engine.Status(tick((*T)(node), (*Context)(a), wrap(children)))
+		node.Hooks.Compose = func(node unsafe.Pointer, a *vm.Agent, children vm.Children) vm.Status {
+			return vm.Status(tick((*T)(node), (*Context)(a), wrap(children)))
 		}
 	})
 }
 
 // Children are the nodes below a composite. They are valid only during its Tick.
-type Children struct{ children engine.Children }
+type Children struct{ children vm.Children }
 
 // Len is the number of children.
 func (c Children) Len() int { return c.children.Len() }
@@ -46,7 +46,7 @@ func (c Children) At(i int) Child { return Child{c.children, i} }
 
 // Child is a node below a composite or a decorator. It is valid only during their Tick.
 type Child struct {
-	children engine.Children
+	children vm.Children
 	index    int
 }
 

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // RegisterMethod lets the call task reach a record or a service of type T:
@@ -22,30 +22,30 @@ func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Conte
 		mustRegister(name, errors.New("the method is nil"))
 	}
 	node := &catalog.Node{Name: name, Kind: catalog.Method}
-	invoke := func(data, receiver unsafe.Pointer, a *engine.Agent) R {
+	invoke := func(data, receiver unsafe.Pointer, a *vm.Agent) R {
 		return method((*Context)(a), (*T)(receiver), *(*Args)(data))
 	}
 	switch typed := any(invoke).(type) {
-	case func(data, receiver unsafe.Pointer, a *engine.Agent) Status:
-		node.Call = func(data, receiver, _ unsafe.Pointer, a *engine.Agent) engine.Status {
-			return engine.StatusOf(typed(data, receiver, a) == Succeeded)
+	case func(data, receiver unsafe.Pointer, a *vm.Agent) Status:
+		node.Call = func(data, receiver, _ unsafe.Pointer, a *vm.Agent) vm.Status {
+			return vm.StatusOf(typed(data, receiver, a) == Succeeded)
 		}
-	case func(data, receiver unsafe.Pointer, a *engine.Agent) error:
-		node.Call = func(data, receiver, _ unsafe.Pointer, a *engine.Agent) engine.Status {
+	case func(data, receiver unsafe.Pointer, a *vm.Agent) error:
+		node.Call = func(data, receiver, _ unsafe.Pointer, a *vm.Agent) vm.Status {
 			err := typed(data, receiver, a)
 			if err != nil { // the tree sees only the failure
 				c := (*Context)(a)
 				c.Logger().Warn("call failed", "method", name, "error", err, "state", c.State().Path(), "self", c.Self())
 			}
-			return engine.StatusOf(err == nil)
+			return vm.StatusOf(err == nil)
 		}
 	default:
 		if result := reflect.TypeFor[R](); result.Size() > 0 {
 			node.Result = r.catalog().Universe().Of(result)
 		}
-		node.Call = func(data, receiver, result unsafe.Pointer, a *engine.Agent) engine.Status {
+		node.Call = func(data, receiver, result unsafe.Pointer, a *vm.Agent) vm.Status {
 			*(*R)(result) = invoke(data, receiver, a)
-			return engine.Succeeded
+			return vm.Succeeded
 		}
 	}
 	mustRegister(name, applyOptions(node, options))

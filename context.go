@@ -4,15 +4,15 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Context is the agent that a node is being called for. It is valid only during
 // that call; to reach the agent later, take a [Handle].
-type Context engine.Agent
+type Context vm.Agent
 
-func (c *Context) agent() *engine.Agent { return (*engine.Agent)(c) }
+func (c *Context) agent() *vm.Agent { return (*vm.Agent)(c) }
 
 func (c *Context) tags() *value.Tags { return &c.agent().Program().Universe.Tags }
 
@@ -53,7 +53,7 @@ func (c *Context) State() State { return State{c.agent().Current().State} }
 
 // Finish gives the task its result, Succeeded or Failed, from any of its
 // methods. Its group takes the result when it next comes to the task.
-func (c *Context) Finish(result Status) { c.agent().Finish(engine.Status(result)) }
+func (c *Context) Finish(result Status) { c.agent().Finish(vm.Status(result)) }
 
 // Stop stops the agent at the end of this update.
 func (c *Context) Stop() {

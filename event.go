@@ -4,15 +4,15 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Why an event or a request was refused.
 var (
-	ErrQueueFull = engine.ErrQueueFull
-	ErrEnded     = engine.ErrEnded
+	ErrQueueFull = vm.ErrQueueFull
+	ErrEnded     = vm.ErrEnded
 )
 
 // Event is a tag with a payload and an origin. It is a value, so one that has
@@ -79,15 +79,15 @@ type Visit uint8
 
 // The choices.
 const (
-	NextEvent    = Visit(engine.VisitNext)
-	StopVisiting = Visit(engine.VisitStop)
-	ConsumeEvent = Visit(engine.VisitConsume) // hide it from later nodes, and go on
+	NextEvent    = Visit(vm.VisitNext)
+	StopVisiting = Visit(vm.VisitStop)
+	ConsumeEvent = Visit(vm.VisitConsume) // hide it from later nodes, and go on
 )
 
 // VisitEvents shows the events that have had their turn in this update and
 // have not been consumed, oldest first.
 func (c *Context) VisitEvents(visit func(Event) Visit) {
-	c.agent().VisitEvents(func(e *payload.Event) engine.Visit { return engine.Visit(visit(Event{*e})) })
+	c.agent().VisitEvents(func(e *payload.Event) vm.Visit { return vm.Visit(visit(Event{*e})) })
 }
 
 // HasEvent reports whether VisitEvents would show an event at or below tag.

@@ -10,8 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // special is implemented by the field types in this file.
@@ -95,12 +95,12 @@ type Target int32
 
 // The targets that are not states. They mean what they do in a file.
 const (
-	ToRoot    = Target(engine.ToRoot)
-	ToNext    = Target(engine.ToNext)
-	ToStay    = Target(engine.ToStay)
-	ToReturn  = Target(engine.ToReturn)
-	ToSucceed = Target(engine.ToSucceed)
-	ToFail    = Target(engine.ToFail)
+	ToRoot    = Target(vm.ToRoot)
+	ToNext    = Target(vm.ToNext)
+	ToStay    = Target(vm.ToStay)
+	ToReturn  = Target(vm.ToReturn)
+	ToSucceed = Target(vm.ToSucceed)
+	ToFail    = Target(vm.ToFail)
 )
 
 func (Target) describe() (catalog.Special, reflect.Type) {

@@ -14,7 +14,7 @@ const module = "github.com/statetree-go/statetree"
 // runtimeLayers is all of this module that a game links by importing the root, crowd
 // and control. A package may depend only on those that come before it.
 var runtimeLayers = []string{
-	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/engine",
+	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/vm",
 	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/catalog", "/internal/compile", "/internal/save",
 	"", "/internal/stage", "/crowd", "/control",
 }

@@ -4,30 +4,30 @@ import (
 	"errors"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
 // Instance is one agent running a tree. Make one with [Tree.New], and do not copy it.
-type Instance engine.Agent
+type Instance vm.Agent
 
 // ErrRunning is the answer to starting an instance twice.
-var ErrRunning = engine.ErrRunning
+var ErrRunning = vm.ErrRunning
 
 var errBlank = errors.New("statetree: this Instance or View is nil or a zero value: make an instance with Tree.New")
 
 // usable panics where the call would crash, or reach another agent.
-func usable(a *engine.Agent) *engine.Agent {
+func usable(a *vm.Agent) *vm.Agent {
 	if a.Blank() {
 		panic(errBlank)
 	}
 	if a.Kept() {
-		panic(engine.ErrKept)
+		panic(vm.ErrKept)
 	}
 	return a
 }
 
-func (i *Instance) agent() *engine.Agent { return usable((*engine.Agent)(i)) }
+func (i *Instance) agent() *vm.Agent { return usable((*vm.Agent)(i)) }
 
 // Configure applies options to an instance that exists already. It stops at the first that fails.
 func (i *Instance) Configure(options ...Option) error {
@@ -51,7 +51,7 @@ func (i *Instance) Configure(options ...Option) error {
 // start afresh; its variables and its random stream go on.
 func (i *Instance) Start() error {
 	err := i.agent().Start()
-	if _, faulted := errors.AsType[*engine.Fault](err); faulted {
+	if _, faulted := errors.AsType[*vm.Fault](err); faulted {
 		return i.Err()
 	}
 	return err
@@ -61,7 +61,7 @@ func (i *Instance) Start() error {
 // counts as zero. It does nothing unless the tree is running and not paused,
 // nor when one of the instance's own nodes calls it, nor for an agent of a crowd.
 func (i *Instance) Update(dt time.Duration) Status {
-	return Status((*engine.Agent)(i).Update(dt)) // Start has checked it
+	return Status((*vm.Agent)(i).Update(dt)) // Start has checked it
 }
 
 // Stop leaves every state, running its exit group. Called from one of the
@@ -90,7 +90,7 @@ func (i *Instance) SendTag(tag string) error {
 func (i *Instance) Request(t Transition) error { return i.agent().HostRequest(t.request()) }
 
 // View returns what can be seen of the instance, without the means to change it.
-func (i *Instance) View() View { return View{(*engine.Agent)(i)} }
+func (i *Instance) View() View { return View{(*vm.Agent)(i)} }
 
 // Status is the status after the last Start, Update or Stop.
 func (i *Instance) Status() Status { return i.View().Status() }
@@ -112,9 +112,9 @@ func (i *Instance) Dump() string { return i.View().Dump() }
 
 // View is an instance that can only be looked at. It follows the instance as
 // that changes. One of an instance that a world has lent lasts only as long as the loan.
-type View struct{ of *engine.Agent }
+type View struct{ of *vm.Agent }
 
-func (v View) agent() *engine.Agent { return usable(v.of) }
+func (v View) agent() *vm.Agent { return usable(v.of) }
 
 // Status is [Instance.Status].
 func (v View) Status() Status { return Status(v.agent().Status()) }
@@ -139,7 +139,7 @@ func (v View) Active() string { return v.State().Path() }
 
 // In is [Instance.In].
 func (v View) In(state Target) bool {
-	s := v.agent().Program().StateIn(v.agent().Top(), engine.Target(state))
+	s := v.agent().Program().StateIn(v.agent().Top(), vm.Target(state))
 	return s != nil && v.agent().IsEntered(s)
 }
 

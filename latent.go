@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Handle reaches one activation of a task, from its Enter to its Exit. It may
@@ -17,7 +17,7 @@ import (
 // has been entered again or a crowd has given the agent's place to another.
 // It does so too once the agent has been restored or loaded.
 type Handle struct {
-	handle engine.Handle `save:"-"`
+	handle vm.Handle `save:"-"`
 }
 
 // Handle returns the handle of the task that is being called.
@@ -27,7 +27,7 @@ func (c *Context) Handle() Handle { return Handle{c.agent().Handle()} }
 func (h Handle) Live() bool { return h.handle.Live() }
 
 // Finish gives the task its result, Succeeded or Failed. It is also false if the task has one already.
-func (h Handle) Finish(result Status) bool { return h.handle.Finish(engine.Status(result)) }
+func (h Handle) Finish(result Status) bool { return h.handle.Finish(vm.Status(result)) }
 
 // Send sends an event to the task's agent. It is also false if the tree does
 // not know the event, or as many as its queue holds are on their way.
@@ -71,8 +71,8 @@ type parcel[V any] struct {
 	value   V
 }
 
-func (p *parcel[V]) Deliver(node unsafe.Pointer, a *engine.Agent) engine.Status {
-	return engine.Status(p.receive(node, (*Context)(a), p.value))
+func (p *parcel[V]) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
+	return vm.Status(p.receive(node, (*Context)(a), p.value))
 }
 
 func (p *parcel[V]) Value() (reflect.Type, unsafe.Pointer) {

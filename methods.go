@@ -1,8 +1,8 @@
 package statetree
 
 // This file finds a node's methods and hands them to the engine. Its invariant:
-// *T is passed as a pointer, *Context is *engine.Agent, and Status is
-// engine.Status, so the engine can call a method directly, with no adapter.
+// *T is passed as a pointer, *Context is *vm.Agent, and Status is
+// vm.Status, so the engine can call a method directly, with no adapter.
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type methods[T any] struct {
@@ -101,38 +101,38 @@ func signature(name string, method reflect.Type) string {
 	return name + "(" + strings.TrimPrefix(rest, ", ")
 }
 
-func (m *methods[T]) hook(name string) engine.Hook {
+func (m *methods[T]) hook(name string) vm.Hook {
 	method := optional[func(*T, *Context) Status](m, name)
-	return *(*engine.Hook)(unsafe.Pointer(&method))
+	return *(*vm.Hook)(unsafe.Pointer(&method))
 }
 
-func (m *methods[T]) notice(name string) engine.Notice {
+func (m *methods[T]) notice(name string) vm.Notice {
 	method := optional[func(*T, *Context)](m, name)
-	return *(*engine.Notice)(unsafe.Pointer(&method))
+	return *(*vm.Notice)(unsafe.Pointer(&method))
 }
 
 // lifecycle finds the methods that tasks, composites and decorators have in common.
-func (m *methods[T]) lifecycle(hooks *engine.Task) {
+func (m *methods[T]) lifecycle(hooks *vm.Task) {
 	hooks.Enter, hooks.Exit = m.hook("Enter"), m.notice("Exit")
 	hooks.Suspend, hooks.Resume = m.notice("Suspend"), m.notice("Resume")
 	hooks.Decide, hooks.Restored = m.notice("Decide"), m.notice("Restored")
 	m.checkReceive()
 	m.refuseMisnamed("Enter", "Exit")
 	if completed := optional[func(*T, *Context, Completion)](m, "Completed"); completed != nil {
-		hooks.Completed = func(node unsafe.Pointer, a *engine.Agent, result engine.Status, finished *engine.State) {
+		hooks.Completed = func(node unsafe.Pointer, a *vm.Agent, result vm.Status, finished *vm.State) {
 			completed((*T)(node), (*Context)(a), Completion{Status(result), State{finished}})
 		}
 	}
 	if hear := optional[func(*T, *Context, Listener) Status](m, "Hear"); hear != nil {
-		hooks.Hear = func(node unsafe.Pointer, a *engine.Agent, delegate value.Tag) engine.Status {
-			return engine.Status(hear((*T)(node), (*Context)(a), Listener{delegate}))
+		hooks.Hear = func(node unsafe.Pointer, a *vm.Agent, delegate value.Tag) vm.Status {
+			return vm.Status(hear((*T)(node), (*Context)(a), Listener{delegate}))
 		}
 	}
 }
 
 func (m *methods[T]) inspection(node *catalog.Node) {
 	if debug := optional[func(*T, *Context) string](m, "Debug"); debug != nil {
-		node.Hooks.Debug = func(node unsafe.Pointer, a *engine.Agent) string { return debug((*T)(node), (*Context)(a)) }
+		node.Hooks.Debug = func(node unsafe.Pointer, a *vm.Agent) string { return debug((*T)(node), (*Context)(a)) }
 	}
 	if check := optional[func(*T, *Checker)](m, "Check"); check != nil {
 		node.Check = func(node unsafe.Pointer, report *catalog.Report) { check((*T)(node), (*Checker)(report)) }

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // RegisterTask makes the struct T a task. A T is one row's data for one agent,
@@ -64,13 +64,13 @@ func RegisterEvaluator[T any](r *Registry, name string, options ...NodeOption) {
 	})
 }
 
-func keepRunning(notice engine.Notice) engine.Hook {
+func keepRunning(notice vm.Notice) vm.Hook {
 	if notice == nil {
 		return nil
 	}
-	return func(node unsafe.Pointer, a *engine.Agent) engine.Status {
+	return func(node unsafe.Pointer, a *vm.Agent) vm.Status {
 		notice(node, a)
-		return engine.Running
+		return vm.Running
 	}
 }
 
@@ -96,9 +96,9 @@ func registerCallable[T, R any](r *Registry, name string, kind catalog.Kind, met
 	register[T](r, name, kind, options, func(m *methods[T], node *catalog.Node) {
 		call := required[func(*T, *Context) R](m, methodName)
 		node.Result = r.catalog().Universe().Of(reflect.TypeFor[R]())
-		node.Call = func(data, _, result unsafe.Pointer, a *engine.Agent) engine.Status {
+		node.Call = func(data, _, result unsafe.Pointer, a *vm.Agent) vm.Status {
 			*(*R)(result) = call((*T)(data), (*Context)(a))
-			return engine.Succeeded
+			return vm.Succeeded
 		}
 	})
 }

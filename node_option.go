@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // NodeOption changes how a node is registered. One that means nothing for that
@@ -43,7 +43,7 @@ func NoTick() NodeOption {
 // TickOnEvents ticks a task only in an update in which it can see an event, or
 // a signal has arrived.
 func TickOnEvents() NodeOption {
-	return nodeOption("TickOnEvents", func(n *catalog.Node) { n.Hooks.Ticking = engine.TickOnEvents }, catalog.Task)
+	return nodeOption("TickOnEvents", func(n *catalog.Node) { n.Hooks.Ticking = vm.TickOnEvents }, catalog.Task)
 }
 
 // KeepByDefault makes a task's rows `keep: true` unless they say otherwise.
@@ -65,7 +65,7 @@ func RefreshOnExit() NodeOption {
 // decorator only runs it and acts on its result. The agent can then sleep when
 // the running leaves do. A node that watches the clock or a value is not passive.
 func Passive() NodeOption {
-	return nodeOption("Passive", func(n *catalog.Node) { n.Hooks.Ticking = engine.TickPolls }, catalog.Composite, catalog.Decorator)
+	return nodeOption("Passive", func(n *catalog.Node) { n.Hooks.Ticking = vm.TickPolls }, catalog.Composite, catalog.Decorator)
 }
 
 // ReadOnly says that a method does not change its receiver, so that a crowd may
@@ -91,14 +91,14 @@ func applyOptions(node *catalog.Node, options []NodeOption) error {
 
 var errStillRunning = errors.New("it is registered as instant, but its Enter answered Running")
 
-func holdToInstant(hooks *engine.Task) error {
+func holdToInstant(hooks *vm.Task) error {
 	enter := hooks.Enter
 	if enter == nil || hooks.Tick != nil {
 		return errors.New("an instant task has an Enter and no Tick")
 	}
-	hooks.Enter = func(node unsafe.Pointer, a *engine.Agent) engine.Status {
+	hooks.Enter = func(node unsafe.Pointer, a *vm.Agent) vm.Status {
 		result := enter(node, a)
-		if result == engine.Running {
+		if result == vm.Running {
 			panic(errStillRunning)
 		}
 		return result

@@ -6,7 +6,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Override makes the links whose slot has exactly this tag run another tree,
@@ -57,10 +57,10 @@ func (i *Instance) extend(extension compile.Extension) error {
 	})
 }
 
-func (r Reference) giveArguments(a *engine.Agent, o *compile.Override) error {
+func (r Reference) giveArguments(a *vm.Agent, o *compile.Override) error {
 	p := r.tree.program()
 	for _, param := range r.params {
-		if err := param.writeTo(p, p.Main(), func(v *engine.Variable) unsafe.Pointer { return o.Give(a, v.Name) }); err != nil {
+		if err := param.writeTo(p, p.Main(), func(v *vm.Variable) unsafe.Pointer { return o.Give(a, v.Name) }); err != nil {
 			return err
 		}
 	}

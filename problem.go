@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Problem is a mistake in a file, or a warning about it.
@@ -49,14 +49,14 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
-	site := engine.Site{Name: f.Node, File: f.File, Line: f.Line, Column: f.Column}
-	return (&engine.Fault{Agent: f.Agent, State: f.State, Site: site, Cause: f.Cause}).Error()
+	site := vm.Site{Name: f.Node, File: f.File, Line: f.Line, Column: f.Column}
+	return (&vm.Fault{Agent: f.Agent, State: f.State, Site: site, Cause: f.Cause}).Error()
 }
 
 // Unwrap gives the cause, and through it an error that a node panicked with.
 func (f *Fault) Unwrap() error { return f.Cause }
 
-func faultOf(a *engine.Agent) error {
+func faultOf(a *vm.Agent) error {
 	f := a.Fault()
 	if f == nil {
 		return nil

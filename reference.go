@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Reference is a tree with values for some of its params. Whatever is given one
@@ -42,7 +42,7 @@ func (r Reference) Check() error {
 	}
 	p := r.tree.program()
 	for _, param := range r.params {
-		if err := param.writeTo(p, p.Main(), func(v *engine.Variable) unsafe.Pointer { return v.Type.New() }); err != nil {
+		if err := param.writeTo(p, p.Main(), func(v *vm.Variable) unsafe.Pointer { return v.Type.New() }); err != nil {
 			return err
 		}
 	}
@@ -54,14 +54,14 @@ func (r Reference) New(options ...Option) (*Instance, error) {
 	if err := r.Check(); err != nil {
 		return nil, err
 	}
-	instance := (*Instance)(engine.New(r.tree.program()))
+	instance := (*Instance)(vm.New(r.tree.program()))
 	if err := errors.Join(r.giveParams(instance.agent()), instance.Configure(options...)); err != nil {
 		return nil, err
 	}
 	return instance, nil
 }
 
-func (r Reference) giveParams(a *engine.Agent) error {
+func (r Reference) giveParams(a *vm.Agent) error {
 	for _, param := range r.params {
 		if err := param.apply(a); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 var (
@@ -91,7 +91,7 @@ func (i *Instance) chooseRoot(root int) {
 	old := a.Top().Variables
 	a.ChooseRoot(root)
 	for _, v := range a.Top().Variables {
-		if !slices.ContainsFunc(old, func(was *engine.Variable) bool { return was.At == v.At && was.Name == v.Name }) {
+		if !slices.ContainsFunc(old, func(was *vm.Variable) bool { return was.At == v.At && was.Name == v.Name }) {
 			v.Type.Copy(a.At(v.At), v.Default)
 		}
 	}

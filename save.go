@@ -1,17 +1,17 @@
 package statetree
 
 import (
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Why a save was refused. The error says more: the cause of the damage, the format, or the state.
 var (
-	ErrDamaged   = engine.ErrDamaged // truncated, corrupt, or no save at all
+	ErrDamaged   = vm.ErrDamaged // truncated, corrupt, or no save at all
 	ErrNewer     = save.ErrNewer
-	ErrStateGone = engine.ErrStateGone // see [Reselect]
+	ErrStateGone = vm.ErrStateGone // see [Reselect]
 )
 
 // SaveOption changes how a save is written or read.

@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/save"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Snapshot is a copy of an instance's running state, for rollback. The zero
@@ -16,7 +16,7 @@ import (
 // made by assignment lasts only until then. It is good only in the process that
 // took it; see [Snapshot.Save].
 type Snapshot struct {
-	agent *engine.Agent
+	agent *vm.Agent
 	cargo form.Cargo
 	stamp save.Stamp
 }
@@ -38,7 +38,7 @@ var (
 // a node's data: it is plain, or it has MarshalBinary and UnmarshalBinary.
 // A second Carry of one name takes the place of the first.
 func Carry[T any](name string, p *T) Option {
-	return optionFunc(func(a *engine.Agent) (err error) {
+	return optionFunc(func(a *vm.Agent) (err error) {
 		if a.InCrowd() {
 			return errInCrowd
 		}
@@ -74,7 +74,7 @@ func (i *Instance) Snapshot(s *Snapshot) error {
 	s.stamp.Begin()
 	a := i.agent()
 	if s.agent == nil || s.agent.Program() != a.Program() {
-		s.agent = engine.New(a.Program())
+		s.agent = vm.New(a.Program())
 	}
 	err := errors.Join(s.agent.CopyFrom(a), s.cargo.Freeze(a.Host().Cargo))
 	if err == nil {
@@ -106,7 +106,7 @@ func (i *Instance) Restore(s *Snapshot) error {
 }
 
 // moveWith thaws a cargo and gives the instance memory for a program, or does neither.
-func (i *Instance) moveWith(p *engine.Program, cargo form.Cargo) (err error) {
+func (i *Instance) moveWith(p *vm.Program, cargo form.Cargo) (err error) {
 	a := i.agent()
 	if p == a.Program() {
 		if err := a.Supplied(); err != nil && !a.InCrowd() { // a crowd asks its host afresh in each step

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // supply is a record or a service of the host's.
@@ -26,10 +26,10 @@ func SupplyAs[T any](name string, p *T) Option {
 	return supply{name, reflect.TypeFor[T](), unsafe.Pointer(p)}
 }
 
-func (s supply) fits(space engine.Space) bool { return space.Takes(s.name, s.of) }
+func (s supply) fits(space vm.Space) bool { return space.Takes(s.name, s.of) }
 
 // placeIn is the index of the space that s fills, or -1 if p has no use for it.
-func (s supply) placeIn(p *engine.Program) (int, error) {
+func (s supply) placeIn(p *vm.Program) (int, error) {
 	at := slices.IndexFunc(p.Spaces, s.fits)
 	if other := slices.IndexFunc(p.Spaces[at+1:], s.fits); other >= 0 {
 		return -1, fmt.Errorf("%s has both %s and %s: use SupplyAs", p.Name, p.Spaces[at], p.Spaces[at+1+other])
@@ -37,7 +37,7 @@ func (s supply) placeIn(p *engine.Program) (int, error) {
 	return at, nil
 }
 
-func (s supply) apply(a *engine.Agent) error {
+func (s supply) apply(a *vm.Agent) error {
 	if a.InCrowd() {
 		return errInCrowd
 	}
@@ -58,13 +58,13 @@ func (s supply) apply(a *engine.Agent) error {
 	return nil
 }
 
-func listedSupplies(a *engine.Agent) []supply {
+func listedSupplies(a *vm.Agent) []supply {
 	listed, _ := a.Host().Owner.([]supply)
 	return listed
 }
 
 // suppliesOf lists what a lone instance has been given, oldest first.
-func suppliesOf(a *engine.Agent) []supply {
+func suppliesOf(a *vm.Agent) []supply {
 	listed := listedSupplies(a)
 	var all []supply
 	for i, space := range a.Program().Spaces {
@@ -77,7 +77,7 @@ func suppliesOf(a *engine.Agent) []supply {
 }
 
 // spacesFor fills the spaces of another program from what a lone agent has been given.
-func spacesFor(a *engine.Agent, p *engine.Program) ([]unsafe.Pointer, error) {
+func spacesFor(a *vm.Agent, p *vm.Program) ([]unsafe.Pointer, error) {
 	filled := make([]unsafe.Pointer, len(p.Spaces))
 	for _, s := range suppliesOf(a) {
 		if at, _ := s.placeIn(p); at >= 0 { // one that could be either fills neither
@@ -93,7 +93,7 @@ func spacesFor(a *engine.Agent, p *engine.Program) ([]unsafe.Pointer, error) {
 }
 
 // moveTo has a lone agent change programs, if it has been given all that the new one needs.
-func moveTo(a *engine.Agent, p *engine.Program, move func()) error {
+func moveTo(a *vm.Agent, p *vm.Program, move func()) error {
 	supplies := suppliesOf(a)
 	filled, err := spacesFor(a, p)
 	if err != nil {

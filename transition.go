@@ -1,6 +1,6 @@
 package statetree
 
-import "github.com/statetree-go/statetree/internal/engine"
+import "github.com/statetree-go/statetree/internal/vm"
 
 // Request asks for a transition in the next scan, as if a row of the task's
 // state had fired. It lapses if it is declined or beaten.
@@ -13,8 +13,8 @@ type Transition struct {
 	Fallback bool // try the target's later siblings if it cannot be selected
 }
 
-func (t Transition) request() engine.Request {
-	return engine.Request{To: engine.Target(t.To), Priority: engine.Priority(t.Priority), Fallback: t.Fallback}
+func (t Transition) request() vm.Request {
+	return vm.Request{To: vm.Target(t.To), Priority: vm.Priority(t.Priority), Fallback: t.Fallback}
 }
 
 // Priority orders the scan for a transition.
@@ -22,15 +22,15 @@ type Priority int8
 
 // The priorities. The zero value is Normal.
 const (
-	Low      = Priority(engine.Low)
-	Normal   = Priority(engine.Normal)
-	Medium   = Priority(engine.Medium)
-	High     = Priority(engine.High)
-	Critical = Priority(engine.Critical)
+	Low      = Priority(vm.Low)
+	Normal   = Priority(vm.Normal)
+	Medium   = Priority(vm.Medium)
+	High     = Priority(vm.High)
+	Critical = Priority(vm.Critical)
 )
 
 // State names a state of a tree. The zero State is none.
-type State struct{ state *engine.State }
+type State struct{ state *vm.State }
 
 // Name is the last part of the state's path.
 func (s State) Name() string {

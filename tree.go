@@ -7,7 +7,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Tree is a compiled file with all that it links. It is immutable, and any
@@ -69,7 +69,7 @@ func (t *Tree) unit() *compile.Unit {
 	return (*compile.Unit)(t)
 }
 
-func (t *Tree) program() *engine.Program { return t.unit().Program() }
+func (t *Tree) program() *vm.Program { return t.unit().Program() }
 
 // Name is the tree's `name`, else that of its file.
 func (t *Tree) Name() string { return t.program().Name }

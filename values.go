@@ -1,8 +1,8 @@
 package statetree
 
 import (
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Status is the state of a tree. A task answers with [Running], [Succeeded] or [Failed].
@@ -10,16 +10,16 @@ type Status uint8
 
 // The statuses.
 const (
-	Unset     = Status(engine.Unset) // not started yet
-	Running   = Status(engine.Running)
-	Succeeded = Status(engine.Succeeded)
-	Failed    = Status(engine.Failed)
-	Stopped   = Status(engine.Stopped)
-	Faulted   = Status(engine.Faulted) // a node panicked, or an expression had no value
+	Unset     = Status(vm.Unset) // not started yet
+	Running   = Status(vm.Running)
+	Succeeded = Status(vm.Succeeded)
+	Failed    = Status(vm.Failed)
+	Stopped   = Status(vm.Stopped)
+	Faulted   = Status(vm.Faulted) // a node panicked, or an expression had no value
 )
 
 // String is the status in lower case, as files write it.
-func (s Status) String() string { return engine.Status(s).String() }
+func (s Status) String() string { return vm.Status(s).String() }
 
 // Entity names something in the game. Zero is none. In a crowd it is an agent's
 // handle. No handle is below 1<<32, so the game may number its other things there.

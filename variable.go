@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Var is typed access to one of a tree's variables, looked up once. It serves
@@ -19,7 +19,7 @@ import (
 // [Entity], string, a registered type, or a slice of one of these. Other widths
 // of number will do, and a string will for an enum or a tag.
 type Var[T any] struct {
-	variable *engine.Variable
+	variable *vm.Variable
 	index    int
 	as       *value.Type
 }
@@ -29,7 +29,7 @@ func VarOf[T any](tree *Tree, name string) (Var[T], error) {
 	return varIn[T](tree.program(), tree.program().Main(), name)
 }
 
-func varIn[T any](p *engine.Program, tree *engine.Tree, name string) (Var[T], error) {
+func varIn[T any](p *vm.Program, tree *vm.Tree, name string) (Var[T], error) {
 	variable, err := compile.FindVariable(tree, name)
 	if err != nil {
 		return Var[T]{}, err
@@ -42,7 +42,7 @@ func varIn[T any](p *engine.Program, tree *engine.Tree, name string) (Var[T], er
 }
 
 // in finds the variable in the tree that an agent runs. It is nil if a reload has removed it.
-func (v Var[T]) in(a *engine.Agent) *engine.Variable {
+func (v Var[T]) in(a *vm.Agent) *vm.Variable {
 	top := a.Top()
 	if v.index < len(top.Reach) && top.Reach[v.index] == v.variable {
 		return v.variable
@@ -70,7 +70,7 @@ func (v Var[T]) Look(view View) T {
 	return got
 }
 
-func (v Var[T]) get(a *engine.Agent) (got T, err error) {
+func (v Var[T]) get(a *vm.Agent) (got T, err error) {
 	variable := v.in(a)
 	if variable == nil {
 		return got, nil
@@ -91,7 +91,7 @@ func (v Var[T]) Set(i *Instance, to T) {
 	}
 }
 
-func setVar(a *engine.Agent, variable *engine.Variable, as *value.Type, to unsafe.Pointer) error {
+func setVar(a *vm.Agent, variable *vm.Variable, as *value.Type, to unsafe.Pointer) error {
 	if variable.Param {
 		return fmt.Errorf("%s is a param: give it with the option Param", variable.Name)
 	}
@@ -126,11 +126,11 @@ func Param[T any](name string, to T) Setting {
 	return Setting(compile.NewSetting(name, reflect.TypeFor[T](), unsafe.Pointer(&to)))
 }
 
-func (s Setting) writeTo(p *engine.Program, tree *engine.Tree, place func(*engine.Variable) unsafe.Pointer) error {
+func (s Setting) writeTo(p *vm.Program, tree *vm.Tree, place func(*vm.Variable) unsafe.Pointer) error {
 	return compile.Setting(s).Write(p, tree, place)
 }
 
-func (s Setting) apply(a *engine.Agent) error {
+func (s Setting) apply(a *vm.Agent) error {
 	defer a.KeepParams()
-	return s.writeTo(a.Program(), a.Top(), func(v *engine.Variable) unsafe.Pointer { return a.At(v.At) })
+	return s.writeTo(a.Program(), a.Top(), func(v *vm.Variable) unsafe.Pointer { return a.At(v.At) })
 }

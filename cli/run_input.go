@@ -12,10 +12,10 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/host"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // input is one --set or --send. It serves every agent of the tree.
@@ -24,14 +24,14 @@ type input struct {
 	change string        // of a set: "health = 20"
 	due    time.Duration // zero is before the start
 	param  bool
-	apply  func(*engine.Agent) error
+	apply  func(*vm.Agent) error
 }
 
 // readInputs checks the flags against an agent of the tree, and orders them by time.
-func readInputs(a *engine.Agent, sets, sends []string) ([]input, error) {
+func readInputs(a *vm.Agent, sets, sends []string) ([]input, error) {
 	var inputs []input
 	var errs []error
-	add := func(flag string, texts []string, read func(*engine.Agent, string, *diag.List) input) {
+	add := func(flag string, texts []string, read func(*vm.Agent, string, *diag.List) input) {
 		for _, text := range texts {
 			var problems diag.List
 			in := read(a, text, &problems)
@@ -48,7 +48,7 @@ func readInputs(a *engine.Agent, sets, sends []string) ([]input, error) {
 	return inputs, errors.Join(errs...)
 }
 
-func readSet(a *engine.Agent, text string, problems *diag.List) (in input) {
+func readSet(a *vm.Agent, text string, problems *diag.List) (in input) {
 	name, rest, found := strings.Cut(text, "=")
 	if !found {
 		problems.Error(diag.Pos{}, "", "there is no value").Hint("write name=value, or name=value@2s")
@@ -71,12 +71,12 @@ func readSet(a *engine.Agent, text string, problems *diag.List) (in input) {
 	if !problems.Failed() && registry.Literal(written, place.Type, given, problems) {
 		in.param = place.Param
 		in.change = name + " = " + shownValue(registry.Universe(), place.Type, given)
-		in.apply = func(a *engine.Agent) error { return place.Store(a, given) }
+		in.apply = func(a *vm.Agent) error { return place.Store(a, given) }
 	}
 	return in
 }
 
-func readSend(a *engine.Agent, text string, problems *diag.List) (in input) {
+func readSend(a *vm.Agent, text string, problems *diag.List) (in input) {
 	text, in.due = cutTime(text, false, problems)
 	in.due = max(in.due, 1) // the start takes no events
 	tag, payload, hasPayload := strings.Cut(text, "=")
@@ -92,7 +92,7 @@ func readSend(a *engine.Agent, text string, problems *diag.List) (in input) {
 		return in
 	}
 	event, _ := host.ReadEvent(a.Program(), n, problems)
-	in.apply = func(a *engine.Agent) error {
+	in.apply = func(a *vm.Agent) error {
 		own := event
 		return a.Send(&own)
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/save"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 )
 
@@ -68,7 +68,7 @@ func (f *keepFlags) loadError(err error) error {
 }
 
 // carryRecords has a lone agent's saves hold the records that the run made up for it, as a crowd's hold its columns.
-func carryRecords(a *engine.Agent) {
+func carryRecords(a *vm.Agent) {
 	forms := form.NewMaker(a.Program().Universe)
 	for i, space := range a.Program().Spaces {
 		if space.Boxed || space.Name == "" {

@@ -10,7 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -28,7 +28,7 @@ type timeline struct {
 	held *trace.Record
 }
 
-func newTimeline(c *console, timing clock, program *engine.Program, verbose bool) *timeline {
+func newTimeline(c *console, timing clock, program *vm.Program, verbose bool) *timeline {
 	t := &timeline{console: c, verbose: verbose, pathWidth: len("(succeed)")}
 	for unit := time.Second; timing.delta%unit != 0 && unit > time.Millisecond; unit /= 10 {
 		t.decimals++

@@ -8,14 +8,14 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Agent is an agent as this package sees it. It is a small value, and comparable.
 //
 // For an agent of a crowd that is gone, changes fail with [crowd.ErrStale] and readings are empty.
 type Agent struct {
-	direct *engine.Agent
+	direct *vm.Agent
 	byNode bool
 
 	world  *crowd.World
@@ -23,7 +23,7 @@ type Agent struct {
 }
 
 // Of is a lone instance, or for the length of the call one that a world has lent.
-func Of(instance *statetree.Instance) Agent { return Agent{direct: (*engine.Agent)(instance)} }
+func Of(instance *statetree.Instance) Agent { return Agent{direct: (*vm.Agent)(instance)} }
 
 // In is an agent of a crowd. It is for use between steps: inside a step or a Do,
 // changes fail with [crowd.ErrBusy], and readings panic with it. A node reaches
@@ -31,7 +31,7 @@ func Of(instance *statetree.Instance) Agent { return Agent{direct: (*engine.Agen
 func In(world *crowd.World, agent statetree.Entity) Agent { return Agent{world: world, entity: agent} }
 
 // For is a node's own agent, for the length of the call. A condition or a function may only read it.
-func For(c *statetree.Context) Agent { return Agent{direct: (*engine.Agent)(c), byNode: c != nil} }
+func For(c *statetree.Context) Agent { return Agent{direct: (*vm.Agent)(c), byNode: c != nil} }
 
 // Entity is the agent's handle in its crowd, or the Self of a lone instance.
 func (a Agent) Entity() statetree.Entity {
@@ -46,7 +46,7 @@ func (a Agent) Do(use func(*statetree.Instance)) error {
 	switch {
 	case a.direct != nil:
 		if a.direct.Kept() {
-			panic(engine.ErrKept)
+			panic(vm.ErrKept)
 		}
 		use((*statetree.Instance)(a.direct))
 		return nil
@@ -56,25 +56,25 @@ func (a Agent) Do(use func(*statetree.Instance)) error {
 	return a.world.Do(a.entity, use)
 }
 
-func (a Agent) change(what string, work func(*engine.Agent) error) (refused error) {
+func (a Agent) change(what string, work func(*vm.Agent) error) (refused error) {
 	if a.byNode {
 		a.direct.Act(what)
 	}
-	if err := a.Do(func(i *statetree.Instance) { refused = work((*engine.Agent)(i)) }); err != nil {
+	if err := a.Do(func(i *statetree.Instance) { refused = work((*vm.Agent)(i)) }); err != nil {
 		return err
 	}
 	return refused
 }
 
-func (a Agent) read(look func(*engine.Agent)) {
+func (a Agent) read(look func(*vm.Agent)) {
 	// An empty reading would be a wrong one.
-	if err := a.Do(func(i *statetree.Instance) { look((*engine.Agent)(i)) }); errors.Is(err, crowd.ErrBusy) {
+	if err := a.Do(func(i *statetree.Instance) { look((*vm.Agent)(i)) }); errors.Is(err, crowd.ErrBusy) {
 		panic(err)
 	}
 }
 
 // later calls back the game once the agent is at rest, with an Agent that may be kept.
-func later(a *engine.Agent, callback func(Agent)) {
+func later(a *vm.Agent, callback func(Agent)) {
 	if c := (*statetree.Context)(a); crowd.Member(c) {
 		self := c.Self()
 		crowd.Defer(c).Call(func(world *crowd.World) { callback(In(world, self)) })
@@ -84,7 +84,7 @@ func later(a *engine.Agent, callback func(Agent)) {
 }
 
 // errorOf is the public form of a fault that the agent still holds.
-func errorOf(a *engine.Agent, fault *engine.Fault) error {
+func errorOf(a *vm.Agent, fault *vm.Fault) error {
 	if fault == nil {
 		return nil
 	}
@@ -93,14 +93,14 @@ func errorOf(a *engine.Agent, fault *engine.Fault) error {
 
 // callOf finds a reference's tree among those of a field of the Config. After
 // a hot reload the game may still hold the tree as it was, so that serves too.
-func callOf(p *engine.Program, trees []*engine.Callable, field string, r statetree.Reference) (call engine.Call, err error) {
+func callOf(p *vm.Program, trees []*vm.Callable, field string, r statetree.Reference) (call vm.Call, err error) {
 	if r.Tree() == nil {
 		return call, r.Check()
 	}
 	unit := compile.UnitOf(p).Current(unitOf(r.Tree()))
-	at := slices.IndexFunc(trees, func(tree *engine.Callable) bool { return tree.Owner == unit })
+	at := slices.IndexFunc(trees, func(tree *vm.Callable) bool { return tree.Owner == unit })
 	if at < 0 {
-		at = slices.IndexFunc(trees, func(tree *engine.Callable) bool {
+		at = slices.IndexFunc(trees, func(tree *vm.Callable) bool {
 			named, ok := tree.Owner.(*compile.Unit)
 			return ok && named.SameFile(unit)
 		})
@@ -118,7 +118,7 @@ func callOf(p *engine.Program, trees []*engine.Callable, field string, r statetr
 }
 
 // referenceOf has no tree for a step that a file named.
-func referenceOf(trees []*engine.Callable, call engine.Call) statetree.Reference {
+func referenceOf(trees []*vm.Callable, call vm.Call) statetree.Reference {
 	tree := trees[call.Root()]
 	unit, named := tree.Owner.(*compile.Unit)
 	if !named {

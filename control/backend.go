@@ -3,7 +3,7 @@ package control
 import (
 	"fmt"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Backend carries out commands in the game's own code. Such a command occupies
@@ -37,19 +37,19 @@ func (e *Execution) Finish(status Status, reason Reason) error {
 	case e.over:
 		return ErrSettled
 	}
-	return e.Agent.change("Finish", func(agent *engine.Agent) error {
+	return e.Agent.change("Finish", func(agent *vm.Agent) error {
 		e.over = true
-		return settledUnless(agent.Settle(uint32(e.Command.ID.Serial), engine.Outcome{Progress: engine.Progress(status), Reason: why}))
+		return settledUnless(agent.Settle(uint32(e.Command.ID.Serial), vm.Outcome{Progress: vm.Progress(status), Reason: why}))
 	})
 }
 
-func (config *Config) startBackend(a *engine.Agent, c engine.Command, resumed bool) engine.Watcher {
+func (config *Config) startBackend(a *vm.Agent, c vm.Command, resumed bool) vm.Watcher {
 	backend, e := config.Commands[c.Definition].Backend, &Execution{Command: commandOf(a, c), Resumed: resumed}
 	later(a, func(agent Agent) {
 		e.Agent = agent
 		backend.Start(e)
 	})
-	return func(a *engine.Agent, o engine.Outcome) {
+	return func(a *vm.Agent, o vm.Outcome) {
 		if !e.over {
 			e.over = true
 			later(a, func(Agent) { backend.Stop(e, Reason(o.Reason)) })

@@ -7,8 +7,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // ErrSettled is the answer to ending a plan or a command that is not under way.
@@ -74,7 +74,7 @@ type Command struct {
 // the next safe point. The error is why the order was rejected; nothing has then changed.
 func (a Agent) Submit(order Order) (id ID, err error) {
 	var validate func(Agent, Order) error
-	err = a.change("Submit", func(agent *engine.Agent) error {
+	err = a.change("Submit", func(agent *vm.Agent) error {
 		index, err := findDefinition(agent, order)
 		if err != nil {
 			return err
@@ -91,7 +91,7 @@ func (a Agent) Submit(order Order) (id ID, err error) {
 	if err := validate(a, order); err != nil {
 		return ID{}, fmt.Errorf("%s was %w: %w", order.Definition, ErrRefused, err)
 	}
-	err = a.change("Submit", func(agent *engine.Agent) error {
+	err = a.change("Submit", func(agent *vm.Agent) error {
 		index, err := findDefinition(agent, order)
 		if err == nil {
 			id = accept(agent, index, order)
@@ -116,7 +116,7 @@ func SubmitMany(order Order, agents ...Agent) []Receipt {
 	return receipts
 }
 
-func configOf(a *engine.Agent) *Config {
+func configOf(a *vm.Agent) *Config {
 	if stack := a.Program().Stack; stack != nil {
 		if config, ok := stack.Owner.(*Config); ok {
 			return config
@@ -125,7 +125,7 @@ func configOf(a *engine.Agent) *Config {
 	return &Config{}
 }
 
-func findDefinition(a *engine.Agent, order Order) (int, error) {
+func findDefinition(a *vm.Agent, order Order) (int, error) {
 	definitions := configOf(a).Commands
 	index := slices.IndexFunc(definitions, func(d Definition) bool { return d.Name == order.Definition })
 	if index < 0 {
@@ -144,14 +144,14 @@ func findDefinition(a *engine.Agent, order Order) (int, error) {
 	return index, nil
 }
 
-func accept(a *engine.Agent, definition int, order Order) ID {
+func accept(a *vm.Agent, definition int, order Order) ID {
 	self := statetree.Entity(a.Self())
-	serial := a.Submit(definition, order.Variant, engine.Order{Target: value.Entity(order.Target), Location: value.Vec(order.Location), Home: value.Vec(order.Home)})
+	serial := a.Submit(definition, order.Variant, vm.Order{Target: value.Entity(order.Target), Location: value.Vec(order.Location), Home: value.Vec(order.Home)})
 	return ID{self, int(serial)}
 }
 
 // serialIn is zero for the identity of another agent's command.
-func (id ID) serialIn(a *engine.Agent) uint32 {
+func (id ID) serialIn(a *vm.Agent) uint32 {
 	if id.Agent != statetree.Entity(a.Self()) || id.Serial < 0 || uint64(id.Serial) > uint64(a.LatestCommand()) {
 		return 0
 	}
@@ -165,15 +165,15 @@ func (a Agent) CancelCommand(id ID, reason Reason) error {
 	if err != nil {
 		return err
 	}
-	return a.change("CancelCommand", func(agent *engine.Agent) error {
-		return settledUnless(agent.Settle(id.serialIn(agent), engine.Outcome{Progress: engine.WorkCanceled, Reason: why}))
+	return a.change("CancelCommand", func(agent *vm.Agent) error {
+		return settledUnless(agent.Settle(id.serialIn(agent), vm.Outcome{Progress: vm.WorkCanceled, Reason: why}))
 	})
 }
 
 // Command looks a command up. It is not known once the ledger has dropped it, or its agent is gone.
 func (a Agent) Command(id ID) (command Command, known bool) {
-	a.read(func(agent *engine.Agent) {
-		var entry engine.Command
+	a.read(func(agent *vm.Agent) {
+		var entry vm.Command
 		if entry, known = agent.Command(id.serialIn(agent)); known {
 			command = commandOf(agent, entry)
 		}
@@ -183,7 +183,7 @@ func (a Agent) Command(id ID) (command Command, known bool) {
 
 // CurrentCommand is the one that is accepted or running, if there is one.
 func (a Agent) CurrentCommand() (command Command, ok bool) {
-	a.read(func(agent *engine.Agent) {
+	a.read(func(agent *vm.Agent) {
 		entry, known := agent.Command(agent.LatestCommand())
 		if ok = known && !Status(entry.Progress).Settled(); ok {
 			command = commandOf(agent, entry)
@@ -194,7 +194,7 @@ func (a Agent) CurrentCommand() (command Command, ok bool) {
 
 // Ledger lists the commands that the agent remembers, the latest first. Only that one can be unsettled.
 func (a Agent) Ledger() (commands []Command) {
-	a.read(func(agent *engine.Agent) {
+	a.read(func(agent *vm.Agent) {
 		for entry, known := agent.Command(agent.LatestCommand()); known; entry, known = agent.Command(entry.Serial - 1) {
 			commands = append(commands, commandOf(agent, entry))
 		}
@@ -202,7 +202,7 @@ func (a Agent) Ledger() (commands []Command) {
 	return commands
 }
 
-func commandOf(a *engine.Agent, c engine.Command) Command {
+func commandOf(a *vm.Agent, c vm.Command) Command {
 	return Command{
 		ID: ID{statetree.Entity(a.Self()), int(c.Serial)}, Status: Status(c.Progress), Reason: Reason(c.Reason),
 		Order: Order{
@@ -212,7 +212,7 @@ func commandOf(a *engine.Agent, c engine.Command) Command {
 	}
 }
 
-func (config *Config) tellCommand(a *engine.Agent, c engine.Command, fault *engine.Fault) {
+func (config *Config) tellCommand(a *vm.Agent, c vm.Command, fault *vm.Fault) {
 	command := commandOf(a, c)
 	command.Err = errorOf(a, fault)
 	later(a, func(agent Agent) { config.OnCommand(agent, command) })

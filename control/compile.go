@@ -9,9 +9,9 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 const defaultLedger = 8
@@ -105,8 +105,8 @@ func (config *Config) describe() (*compile.Control, error) {
 		c.Stack.Layers = append(c.Stack.Layers, string(layer))
 	}
 	switch c.Stack.CommandLayer = slices.Index(layers, CommandLayer); {
-	case len(layers) > engine.MaxLayers:
-		return nil, fmt.Errorf("there can be at most %d layers", engine.MaxLayers)
+	case len(layers) > vm.MaxLayers:
+		return nil, fmt.Errorf("there can be at most %d layers", vm.MaxLayers)
 	case c.Stack.CommandLayer == 0:
 		return nil, errors.New("the Command layer cannot be the lowest: put one below it, which may stay empty")
 	case c.Stack.CommandLayer < 0 && len(config.commandTrees()) > 0:
@@ -120,8 +120,8 @@ func (config *Config) describe() (*compile.Control, error) {
 }
 
 func (config *Config) describeCommands(c *compile.Control) error {
-	if config.Ledger < 0 || config.Ledger > engine.MaxLedger || len(config.Commands) > engine.MaxDefinitions {
-		return fmt.Errorf("a ledger holds up to %d commands, of up to %d kinds", engine.MaxLedger, engine.MaxDefinitions)
+	if config.Ledger < 0 || config.Ledger > vm.MaxLedger || len(config.Commands) > vm.MaxDefinitions {
+		return fmt.Errorf("a ledger holds up to %d commands, of up to %d kinds", vm.MaxLedger, vm.MaxDefinitions)
 	}
 	for i, key := range c.Keys {
 		if !expr.IsName(key) || expr.IsReserved(key) || slices.Contains(c.Keys[:i], key) {
@@ -133,8 +133,8 @@ func (config *Config) describeCommands(c *compile.Control) error {
 		if !value.ValidTag(d.Name) || named[d.Name] {
 			return fmt.Errorf("each command needs a tag of its own for a name, and %q is none", d.Name)
 		}
-		if len(d.Variants) == 0 && d.Backend == nil || len(d.Variants) > engine.MaxVariants {
-			return fmt.Errorf("the command %s needs from 1 to %d variants", d.Name, engine.MaxVariants)
+		if len(d.Variants) == 0 && d.Backend == nil || len(d.Variants) > vm.MaxVariants {
+			return fmt.Errorf("the command %s needs from 1 to %d variants", d.Name, vm.MaxVariants)
 		}
 		command := compile.Command{Name: d.Name, Range: d.Range, Custom: d.Backend != nil, Variants: make([]compile.Variant, max(len(d.Variants), 1))}
 		for i, variant := range d.Variants {
@@ -150,7 +150,7 @@ func (config *Config) describeCommands(c *compile.Control) error {
 }
 
 // watch has the engine tell of what the game wants to hear.
-func (config *Config) watch(stack *engine.Stack) {
+func (config *Config) watch(stack *vm.Stack) {
 	stack.Owner, stack.OnBackend = config, config.startBackend
 	if config.OnLayer != nil || config.OnTree != nil {
 		stack.OnSwitch = config.tellSwitch

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Config names every tree that an agent may run. With nothing but Tree and Steps,
@@ -48,14 +48,14 @@ type Keys struct {
 	Agent      string // command_agent, an entity
 }
 
-func (k Keys) names() [engine.KeyCount]string {
+func (k Keys) names() [vm.KeyCount]string {
 	return [...]string{
-		engine.KeyDefinition: cmp.Or(k.Definition, "command_definition"),
-		engine.KeyVariant:    cmp.Or(k.Variant, "command_variant"),
-		engine.KeyTarget:     cmp.Or(k.Target, "command_target"),
-		engine.KeyLocation:   cmp.Or(k.Location, "command_location"),
-		engine.KeyRange:      cmp.Or(k.Range, "command_range"),
-		engine.KeyHome:       cmp.Or(k.Home, "command_home"),
-		engine.KeyAgent:      cmp.Or(k.Agent, "command_agent"),
+		vm.KeyDefinition: cmp.Or(k.Definition, "command_definition"),
+		vm.KeyVariant:    cmp.Or(k.Variant, "command_variant"),
+		vm.KeyTarget:     cmp.Or(k.Target, "command_target"),
+		vm.KeyLocation:   cmp.Or(k.Location, "command_location"),
+		vm.KeyRange:      cmp.Or(k.Range, "command_range"),
+		vm.KeyHome:       cmp.Or(k.Home, "command_home"),
+		vm.KeyAgent:      cmp.Or(k.Agent, "command_agent"),
 	}
 }

@@ -3,7 +3,7 @@ package control
 import (
 	"sync"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Outcome is how a plan was settled.
@@ -27,7 +27,7 @@ type Plan struct {
 
 // watch settles the handle only when the callbacks may run, so that what another
 // agent's node sees of it does not depend on which worker came first.
-func (p *Plan) watch(a *engine.Agent, o engine.Outcome) {
+func (p *Plan) watch(a *vm.Agent, o vm.Outcome) {
 	outcome := Outcome{Status(o.Progress), Reason(o.Reason), o.Step, errorOf(a, o.Fault)}
 	later(a, func(agent Agent) {
 		p.mu.Lock()

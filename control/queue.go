@@ -5,11 +5,11 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // ErrPlanFull is the answer to more than 256 waiting steps.
-var ErrPlanFull = engine.ErrPlanFull
+var ErrPlanFull = vm.ErrPlanFull
 
 // Queue is a reading of an agent's plan.
 type Queue struct {
@@ -40,13 +40,13 @@ func (a Agent) Dispatch(steps ...statetree.Runnable) (*Plan, error) {
 // Enqueue appends steps. A dispatch that is under way is not settled until they are done too.
 func (a Agent) Enqueue(steps ...statetree.Runnable) error { return a.plan("Enqueue", steps, nil) }
 
-func (a Agent) plan(what string, steps []statetree.Runnable, dispatcher engine.Watcher) error {
-	return a.change(what, func(agent *engine.Agent) (err error) {
+func (a Agent) plan(what string, steps []statetree.Runnable, dispatcher vm.Watcher) error {
+	return a.change(what, func(agent *vm.Agent) (err error) {
 		p := agent.Program()
 		if p.Agenda == nil {
 			return fmt.Errorf("%s has no queue: make its tree with control.Compile, and give that Steps", p.Name)
 		}
-		calls := make([]engine.Call, len(steps))
+		calls := make([]vm.Call, len(steps))
 		for i, step := range steps {
 			if calls[i], err = callOf(p, p.Agenda.Steps, "Steps", compile.ReferenceTo(step)); err != nil {
 				return err
@@ -65,13 +65,13 @@ func (a Agent) plan(what string, steps []statetree.Runnable, dispatcher engine.W
 
 // CancelPlan stops the current step and drops the rest. It fails with [ErrSettled] if there is no plan.
 func (a Agent) CancelPlan() error {
-	return a.change("CancelPlan", func(agent *engine.Agent) error { return settledUnless(agent.CancelPlan()) })
+	return a.change("CancelPlan", func(agent *vm.Agent) error { return settledUnless(agent.CancelPlan()) })
 }
 
 // Queue reads the agent's plan.
 func (a Agent) Queue() Queue {
 	q := Queue{Idle: true}
-	a.read(func(agent *engine.Agent) {
+	a.read(func(agent *vm.Agent) {
 		calls, done, started := agent.PlanSteps()
 		for i, call := range calls {
 			trees := agent.Program().Agenda.Steps

@@ -7,7 +7,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Layer names a layer. A game may name its own in [Config].Layers.
@@ -47,9 +47,9 @@ type Wait string
 
 // What a switch can wait for.
 const (
-	WaitUpdate  Wait = engine.WaitsForUpdate  // the end of this update, or the start of the next
-	WaitHandoff Wait = engine.WaitsForHandoff // the end of a latched handoff
-	WaitStart   Wait = engine.WaitsForStart   // the agent is not running
+	WaitUpdate  Wait = vm.WaitsForUpdate  // the end of this update, or the start of the next
+	WaitHandoff Wait = vm.WaitsForHandoff // the end of a latched handoff
+	WaitStart   Wait = vm.WaitsForStart   // the agent is not running
 )
 
 // Switch is a change of the tree that runs.
@@ -77,7 +77,7 @@ func (a Agent) request(what string, layer Layer, tree *statetree.Reference, reas
 	if err != nil {
 		return err
 	}
-	return a.change(what, func(agent *engine.Agent) error {
+	return a.change(what, func(agent *vm.Agent) error {
 		p := agent.Program()
 		if p.Stack == nil {
 			return fmt.Errorf("%s has no layers: make its tree with control.Compile, and give that Trees or Layers", p.Name)
@@ -102,14 +102,14 @@ func (a Agent) request(what string, layer Layer, tree *statetree.Reference, reas
 
 // Stack reads the agent's layers. It is empty for an agent that has none.
 func (a Agent) Stack() (s Stack) {
-	a.read(func(agent *engine.Agent) {
+	a.read(func(agent *vm.Agent) {
 		stack := agent.Program().Stack
 		if stack == nil {
 			return
 		}
 		for layer := range stack.Layers {
 			if call, occupied := agent.LayerCall(layer); occupied {
-				s.Requested = assignmentOf(stack, engine.Assignment{Layer: layer, Call: call})
+				s.Requested = assignmentOf(stack, vm.Assignment{Layer: layer, Call: call})
 				s.Layers = append(s.Layers, s.Requested)
 			}
 		}
@@ -119,19 +119,19 @@ func (a Agent) Stack() (s Stack) {
 	return s
 }
 
-func assignmentOf(stack *engine.Stack, assignment engine.Assignment) Assignment {
-	if assignment.Layer == engine.NoLayer {
+func assignmentOf(stack *vm.Stack, assignment vm.Assignment) Assignment {
+	if assignment.Layer == vm.NoLayer {
 		return Assignment{}
 	}
 	return Assignment{Layer(stack.Layers[assignment.Layer]), referenceOf(stack.Trees, assignment.Call)}
 }
 
-func (config *Config) tellSwitch(a *engine.Agent, s engine.Switch) {
+func (config *Config) tellSwitch(a *vm.Agent, s vm.Switch) {
 	tell := config.OnLayer
 	if s.From.Layer == s.To.Layer {
 		tell = config.OnTree
 	}
-	if tell == nil || s.From.Layer == engine.NoLayer && s.To.Layer == engine.NoLayer {
+	if tell == nil || s.From.Layer == vm.NoLayer && s.To.Layer == vm.NoLayer {
 		return
 	}
 	stack := a.Program().Stack

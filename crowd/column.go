@@ -1,6 +1,6 @@
 package crowd
 
-// The invariant of the raw pointers here: each chunk of a store holds engine.ChunkSize values of its type.
+// The invariant of the raw pointers here: each chunk of a store holds vm.ChunkSize values of its type.
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // store is a column without its type.
@@ -42,21 +42,21 @@ func (s *store) tableOf(p *Population) *table {
 }
 
 func (s *store) at(t *table, slot int) unsafe.Pointer {
-	return unsafe.Add(t.chunks[slot/engine.ChunkSize], uintptr(slot%engine.ChunkSize)*s.of.Size)
+	return unsafe.Add(t.chunks[slot/vm.ChunkSize], uintptr(slot%vm.ChunkSize)*s.of.Size)
 }
 
 func (s *store) provider() *provider { return &provider{of: s.of.Go, source: s.attach, store: s} }
 
-func (s *store) attach(p *Population) (engine.Source, error) {
+func (s *store) attach(p *Population) (vm.Source, error) {
 	if s.world != nil && s.world != p.world {
-		return engine.Source{}, errors.New("the column belongs to another world")
+		return vm.Source{}, errors.New("the column belongs to another world")
 	}
 	t := s.tableOf(p)
 	if t == nil {
 		t = &table{population: p}
 		s.world, s.tables = p.world, append(s.tables, t)
 	}
-	return engine.Source{Stride: s.of.Size, Chunk: func(index int) (unsafe.Pointer, int) { return t.chunks[index], engine.ChunkSize }}, nil
+	return vm.Source{Stride: s.of.Size, Chunk: func(index int) (unsafe.Pointer, int) { return t.chunks[index], vm.ChunkSize }}, nil
 }
 
 // Column is a component that the world stores: a T for each agent of the

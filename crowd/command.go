@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type commandKind uint8
@@ -35,7 +35,7 @@ type command struct {
 	fault          error
 }
 
-func (worker *worker) add(sender *engine.Agent, c command) {
+func (worker *worker) add(sender *vm.Agent, c command) {
 	if worker == nil || sender.Kept() {
 		panic(errNotDeferring)
 	}
@@ -52,7 +52,7 @@ func (worker *worker) add(sender *engine.Agent, c command) {
 // in the order of the asking agents' populations, then of their [Index], then
 // of the calls. What is asked for an agent that is gone by then is dropped.
 type Deferred struct {
-	agent  *engine.Agent
+	agent  *vm.Agent
 	worker *worker
 }
 
@@ -65,7 +65,7 @@ var (
 func Member(c *statetree.Context) bool { return workerOf(c) != nil }
 
 func workerOf(c *statetree.Context) *worker {
-	worker, _ := (*engine.Agent)(c).Host().Owner.(*worker)
+	worker, _ := (*vm.Agent)(c).Host().Owner.(*worker)
 	return worker
 }
 
@@ -76,10 +76,10 @@ func Defer(c *statetree.Context) Deferred {
 	if worker == nil {
 		panic(errLone)
 	}
-	if (*engine.Agent)(c).Kept() {
-		panic(engine.ErrKept)
+	if (*vm.Agent)(c).Kept() {
+		panic(vm.ErrKept)
 	}
-	return Deferred{(*engine.Agent)(c), worker}
+	return Deferred{(*vm.Agent)(c), worker}
 }
 
 // Send is [World.Send]. An event with no origin is from the node's agent. One that is refused is logged.
@@ -153,7 +153,7 @@ func (w *World) gather() bool {
 }
 
 func bySender(a, b command) int {
-	return cmp.Or(engine.PoolOf(value.Entity(a.sender))-engine.PoolOf(value.Entity(b.sender)), Index(a.sender)-Index(b.sender))
+	return cmp.Or(vm.PoolOf(value.Entity(a.sender))-vm.PoolOf(value.Entity(b.sender)), Index(a.sender)-Index(b.sender))
 }
 
 func (w *World) apply(c *command) error {
@@ -168,7 +168,7 @@ func (w *World) apply(c *command) error {
 		c.call(w)
 		return nil
 	case spawn:
-		p := cmp.Or(c.population, w.populations[engine.PoolOf(value.Entity(c.sender))])
+		p := cmp.Or(c.population, w.populations[vm.PoolOf(value.Entity(c.sender))])
 		if p.world != w {
 			return errors.New("the population to spawn in belongs to another world")
 		}

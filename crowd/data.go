@@ -11,9 +11,9 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Data is a component or a service for a population: a [*Column], or what
@@ -28,21 +28,21 @@ type provider struct {
 	shared    bool
 	announced bool
 	// source is called once for each population that is given the data.
-	source func(*Population) (engine.Source, error)
+	source func(*Population) (vm.Source, error)
 	store  *store // nil unless the world owns the values
 
-	found engine.Source // in a population's own copy
+	found vm.Source // in a population's own copy
 }
 
 func (d *provider) provider() *provider { return d }
 
-func fixedSource(source engine.Source) func(*Population) (engine.Source, error) {
-	return func(*Population) (engine.Source, error) { return source, nil }
+func fixedSource(source vm.Source) func(*Population) (vm.Source, error) {
+	return func(*Population) (vm.Source, error) { return source, nil }
 }
 
 // refused is data that AddPopulation answers with an error.
 func refused(err error) *provider {
-	return &provider{source: func(*Population) (engine.Source, error) { return engine.Source{}, err }}
+	return &provider{source: func(*Population) (vm.Source, error) { return vm.Source{}, err }}
 }
 
 func providerOf(data Data) *provider {
@@ -57,11 +57,11 @@ func providerOf(data Data) *provider {
 func Service[T any](service *T) Data { return serviceAt(reflect.TypeFor[T](), unsafe.Pointer(service)) }
 
 func serviceAt(of reflect.Type, at unsafe.Pointer) *provider {
-	return &provider{of: of, shared: true, source: func(*Population) (engine.Source, error) {
+	return &provider{of: of, shared: true, source: func(*Population) (vm.Source, error) {
 		if at == nil {
-			return engine.Source{}, fmt.Errorf("the service %s is nil", of)
+			return vm.Source{}, fmt.Errorf("the service %s is nil", of)
 		}
-		return engine.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}, nil
+		return vm.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}, nil
 	}}
 }
 
@@ -73,11 +73,11 @@ func Slice[T any](values func() []T) Data {
 	if values == nil {
 		return refused(fmt.Errorf("the function for the Slice of %s is nil", of))
 	}
-	return &provider{of: of, source: fixedSource(engine.Source{
+	return &provider{of: of, source: fixedSource(vm.Source{
 		Stride: of.Size(),
 		Chunk: func(index int) (unsafe.Pointer, int) {
 			all := values()
-			rest := all[min(index*engine.ChunkSize, len(all)):]
+			rest := all[min(index*vm.ChunkSize, len(all)):]
 			return unsafe.Pointer(unsafe.SliceData(rest)), len(rest)
 		},
 	})}
@@ -91,7 +91,7 @@ func Accessor[T any](find func(agent statetree.Entity) *T) Data {
 	if find == nil {
 		return refused(fmt.Errorf("the function for the Accessor of %s is nil", reflect.TypeFor[T]()))
 	}
-	return &provider{of: reflect.TypeFor[T](), source: fixedSource(engine.Source{
+	return &provider{of: reflect.TypeFor[T](), source: fixedSource(vm.Source{
 		At: func(agent value.Entity) unsafe.Pointer { return unsafe.Pointer(find(statetree.Entity(agent))) },
 	})}
 }
@@ -126,8 +126,8 @@ func (p *Population) takeAll(data []Data, u *value.Universe) error {
 }
 
 // provide finds the data for each of a program's spaces, and notes how that is used.
-func (p *Population) provide(program *engine.Program, used *access) ([]engine.Source, error) {
-	sources := make([]engine.Source, len(program.Spaces))
+func (p *Population) provide(program *vm.Program, used *access) ([]vm.Source, error) {
+	sources := make([]vm.Source, len(program.Spaces))
 	for i, space := range program.Spaces {
 		d, err := p.providerFor(program, space)
 		if err != nil {
@@ -153,11 +153,11 @@ func (p *Population) take(given *provider) (err error) {
 }
 
 // providerFor is nil for a space that needs none.
-func (p *Population) providerFor(program *engine.Program, space engine.Space) (*provider, error) {
+func (p *Population) providerFor(program *vm.Program, space vm.Space) (*provider, error) {
 	at := slices.IndexFunc(p.data, func(d *provider) bool { return d.name == space.Name && d.of == space.Type })
 	if at < 0 {
 		at = slices.IndexFunc(p.data, func(d *provider) bool { return space.Takes(d.name, d.of) })
-		twin := func(other engine.Space) bool { return other.Type == space.Type && other.Name != space.Name }
+		twin := func(other vm.Space) bool { return other.Type == space.Type && other.Name != space.Name }
 		if at >= 0 && p.data[at].name == "" && slices.ContainsFunc(program.Spaces, twin) {
 			return nil, fmt.Errorf("%s has several of %s: tell them apart with crowd.Named", program.Name, space.Type)
 		}

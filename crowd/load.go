@@ -10,10 +10,10 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Load makes the world the one that was saved. It must have the saved one's
@@ -44,7 +44,7 @@ type loader struct {
 	codec save.Codec
 
 	history
-	drafts      []*engine.Draft
+	drafts      []*vm.Draft
 	populations []contents
 	cargo       form.Cargo
 }
@@ -73,7 +73,7 @@ func (l *loader) read(body *savedWorld) (err error) {
 
 // setClock takes values from a save or a recording, or changes nothing.
 func (h *history) setClock(now time.Duration, firstToStart int) error {
-	if now < 0 || now == math.MaxInt64 || firstToStart < 0 || firstToStart > engine.MaxPools {
+	if now < 0 || now == math.MaxInt64 || firstToStart < 0 || firstToStart > vm.MaxPools {
 		return damaged("the world's clock or turn is out of range")
 	}
 	h.now, h.firstToStart = now, firstToStart
@@ -98,7 +98,7 @@ func (l *loader) readHistory(body *savedWorld) error {
 		l.signals.delay(signal.Due, signal.Agent, bit)
 	}
 	for _, end := range body.Ends {
-		status, n := statetree.Succeeded, engine.PoolOf(value.Entity(end.Agent))
+		status, n := statetree.Succeeded, vm.PoolOf(value.Entity(end.Agent))
 		for status <= statetree.Faulted && status.String() != end.Status {
 			status++
 		}
@@ -145,7 +145,7 @@ func (l *loader) readPopulation(p *Population, saved *savedPopulation) error {
 	return nil
 }
 
-func (l *loader) readAgent(draft *engine.Draft, own *contents, slot int, encoded []byte) error {
+func (l *loader) readAgent(draft *vm.Draft, own *contents, slot int, encoded []byte) error {
 	var doc form.Doc
 	if err := l.codec.Unmarshal(encoded, &doc); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Config describes a population.
@@ -42,7 +42,7 @@ type Population struct {
 	params  []statetree.Setting
 	driven  bool
 	number  int
-	cursors []*engine.Cursor // by worker
+	cursors []*vm.Cursor // by worker
 	data    []*provider
 	access  access
 	runs    bool
@@ -58,8 +58,8 @@ func (w *World) AddPopulation(config Config) (*Population, error) {
 	if len(w.workers) == 0 {
 		return nil, errZeroWorld
 	}
-	if len(w.populations) == engine.MaxPools {
-		return nil, fmt.Errorf("a world holds at most %d populations", engine.MaxPools)
+	if len(w.populations) == vm.MaxPools {
+		return nil, fmt.Errorf("a world holds at most %d populations", vm.MaxPools)
 	}
 	if err := compile.ReferenceTo(config.Tree).Check(); err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func (w *World) addPopulation(config Config, unit *compile.Unit) (*Population, e
 	if err != nil {
 		return nil, err
 	}
-	p.install(s, engine.NewPool(s.prototype, s.options, w.now))
+	p.install(s, vm.NewPool(s.prototype, s.options, w.now))
 	w.populations = append(w.populations, p)
 	w.schedule(p)
 	return p, nil
@@ -92,8 +92,8 @@ func (w *World) addPopulation(config Config, unit *compile.Unit) (*Population, e
 // setup is all of a population that follows from its trees.
 type setup struct {
 	unit      *compile.Unit
-	prototype *engine.Agent // what new agents copy
-	options   engine.PoolOptions
+	prototype *vm.Agent // what new agents copy
+	options   vm.PoolOptions
 	access    access
 }
 
@@ -103,18 +103,18 @@ func (p *Population) setUp(unit *compile.Unit) (s setup, err error) {
 		program = unit.Twin().Program()
 		program.Instrument()
 	}
-	s.unit, s.prototype = unit, engine.New(program)
+	s.unit, s.prototype = unit, vm.New(program)
 	for _, param := range p.params {
 		if err := (*statetree.Instance)(s.prototype).Configure(param); err != nil && p.pool == nil { // a reload may remove a param
 			return s, err
 		}
 	}
 	sources, err := p.provide(program, &s.access)
-	s.options = engine.PoolOptions{Number: p.number, Sources: sources, InOrder: s.access.inOrder(), Driven: p.driven}
+	s.options = vm.PoolOptions{Number: p.number, Sources: sources, InOrder: s.access.inOrder(), Driven: p.driven}
 	return s, err
 }
 
-func (p *Population) install(s setup, pool *engine.Pool) {
+func (p *Population) install(s setup, pool *vm.Pool) {
 	old := p.cursors
 	p.unit, p.access, p.pool, p.cursors = s.unit, s.access, pool, nil
 	for _, worker := range p.world.workers {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -30,10 +30,10 @@ func (w *World) Profile() Profile {
 	for _, p := range w.populations {
 		program := p.pool.Program()
 		for _, s := range program.States[1:] {
-			profile.States = p.addCost(profile.States, s, s.Site, func(own *engine.Profile) engine.Cost { return own.States[s.ID] })
+			profile.States = p.addCost(profile.States, s, s.Site, func(own *vm.Profile) vm.Cost { return own.States[s.ID] })
 		}
 		for _, t := range program.Tasks[1:] {
-			profile.Nodes = p.addCost(profile.Nodes, t.State, t.Site, func(own *engine.Profile) engine.Cost { return own.Tasks[t.ID] })
+			profile.Nodes = p.addCost(profile.Nodes, t.State, t.Site, func(own *vm.Profile) vm.Cost { return own.Tasks[t.ID] })
 		}
 	}
 	for _, costs := range [][]Cost{profile.States, profile.Nodes} {
@@ -42,7 +42,7 @@ func (w *World) Profile() Profile {
 	return profile
 }
 
-func (p *Population) addCost(costs []Cost, s *engine.State, site engine.Site, pick func(*engine.Profile) engine.Cost) []Cost {
+func (p *Population) addCost(costs []Cost, s *vm.State, site vm.Site, pick func(*vm.Profile) vm.Cost) []Cost {
 	var total Cost
 	for _, cursor := range p.cursors {
 		if cursor.Profile != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Reload is [statetree.Instance.Reload] for every agent of the populations that
@@ -49,7 +49,7 @@ func (w *World) Reload(edited *statetree.Tree) (err error) {
 
 // reloading is a reload that has been found to fit a population.
 type reloading struct {
-	engine.Reload
+	vm.Reload
 	population *Population
 	setup
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Requirement is a component or a service that a tree's nodes or expressions use.
@@ -29,7 +29,7 @@ func Requirements(tree *statetree.Tree) []Requirement {
 // Requirements lists what all the population's trees need.
 func (p *Population) Requirements() []Requirement { return requirementsOf(p.pool.Program()) }
 
-func requirementsOf(program *engine.Program) (all []Requirement) {
+func requirementsOf(program *vm.Program) (all []Requirement) {
 	for _, space := range program.Spaces {
 		if !space.Boxed {
 			_, isOthers := asLooker(space.Type)

@@ -8,9 +8,9 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/save"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // savedWorld is the body of a world's save. See docs/save-format.md.
@@ -38,7 +38,7 @@ type savedEnd struct {
 
 type savedPopulation struct {
 	Tree string `cbor:"tree"`
-	engine.Roster
+	vm.Roster
 	// Agents stay encoded, so that only one at a time is held as a mapping.
 	Agents []cbor.RawMessage `cbor:"agents"`
 }

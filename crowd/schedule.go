@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // access is what a population does that another agent could notice.
@@ -20,7 +20,7 @@ type access struct {
 	looksAt       []reflect.Type // other agents' components
 }
 
-func (a *access) note(space engine.Space, d *provider) {
+func (a *access) note(space vm.Space, d *provider) {
 	if l, ok := asLooker(space.Type); ok {
 		a.looksAt = append(a.looksAt, l.component())
 	} else if space.Writes && d.shared {
@@ -90,18 +90,18 @@ func newWorker(w *World) *worker {
 	return worker
 }
 
-func (worker *worker) newCursor(p *Population) *engine.Cursor {
+func (worker *worker) newCursor(p *Population) *vm.Cursor {
 	options := &worker.world.options
-	cursor := p.pool.NewCursor(engine.Host{
+	cursor := p.pool.NewCursor(vm.Host{
 		Logger: options.Logger, Client: options.Role == Client, Owner: worker, InUse: &worker.world.busy,
-		OnStatus: func(a *engine.Agent, status engine.Status) {
-			if status != engine.Running {
+		OnStatus: func(a *vm.Agent, status vm.Status) {
+			if status != vm.Running {
 				worker.add(a, command{kind: reportEnd, status: statetree.Status(status), population: p, fault: (*statetree.Instance)(a).Err()})
 			}
 		},
 	})
 	if options.Profile {
-		cursor.Profile = engine.NewProfile(p.pool.Program())
+		cursor.Profile = vm.NewProfile(p.pool.Program())
 	}
 	return cursor
 }

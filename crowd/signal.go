@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Signal is a name that wakes an agent. Any number of signals before a step
@@ -56,7 +56,7 @@ func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statet
 		return err
 	}
 	if len(agents) > 1 && w.Alive(agents[0]) { // a slice is usually of one population
-		engine.WarmHandles(w.find(agents[0]).pool, agents)
+		vm.WarmHandles(w.find(agents[0]).pool, agents)
 	}
 	return w.forEach(agents, func(p *Population, slot int) {
 		if delay <= 0 {
@@ -93,9 +93,9 @@ func (p *Population) signal(slot, bit int) {
 	case Activate:
 		p.pool.Hurry(slot)
 	case Reselect:
-		p.cursors[0].Visit(slot, func(a *engine.Agent) {
+		p.cursors[0].Visit(slot, func(a *vm.Agent) {
 			// It fails for an agent that is not running, which has nothing to select again.
-			_ = a.HostRequest(engine.Request{To: engine.ToRoot, Priority: engine.Critical})
+			_ = a.HostRequest(vm.Request{To: vm.ToRoot, Priority: vm.Critical})
 		})
 	}
 }
@@ -114,7 +114,7 @@ func (w *World) deliverDue() {
 // Signaled reports whether a signal has arrived for this update of the node's
 // agent. It is false for a lone instance.
 func Signaled(c *statetree.Context, signal Signal) bool {
-	arrived := (*engine.Agent)(c).Signals()
+	arrived := (*vm.Agent)(c).Signals()
 	if arrived == 0 {
 		return false
 	}

@@ -2,7 +2,7 @@ package crowd
 
 import (
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Spawn adds an agent, which starts in the next step. Its values in the world's
@@ -40,7 +40,7 @@ func (p *Population) add(n int, setUp func(int, *statetree.Instance) error) (sta
 	}
 	p.clearColumns(slot)
 	agent := p.pool.Entity(slot)
-	p.cursors[0].Visit(slot, func(a *engine.Agent) {
+	p.cursors[0].Visit(slot, func(a *vm.Agent) {
 		// The stream's own mixing keeps neighbouring seeds, and neighbouring handles, apart.
 		a.Seed(p.world.seed)
 		a.Seed(a.Uint64() ^ uint64(agent))
@@ -55,7 +55,7 @@ func (p *Population) add(n int, setUp func(int, *statetree.Instance) error) (sta
 }
 
 func (p *Population) remove(slot int) {
-	p.cursors[0].Visit(slot, func(a *engine.Agent) {
+	p.cursors[0].Visit(slot, func(a *vm.Agent) {
 		a.Stop()
 		a.Abandon() // one that never started may have been given work
 	})

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type door = stage.Door[stage.World]
@@ -74,7 +74,7 @@ func (b *backstage) Populations() (all []stage.Population) {
 
 // canReach reports whether any tree can get at some data of the population.
 func (p *Population) canReach(d *provider) bool {
-	return slices.ContainsFunc(p.pool.Program().Spaces, func(space engine.Space) bool { return space.Takes(d.name, d.of) }) ||
+	return slices.ContainsFunc(p.pool.Program().Spaces, func(space vm.Space) bool { return space.Takes(d.name, d.of) }) ||
 		!d.shared && slices.ContainsFunc(p.world.populations, func(other *Population) bool { return slices.Contains(other.access.looksAt, d.of) })
 }
 
@@ -95,7 +95,7 @@ func (b *backstage) Deferred() (texts []string) {
 	slices.SortStableFunc(all, bySender)
 	for _, c := range all {
 		sender, target := value.Text(value.Entity(c.sender)), value.Text(value.Entity(c.target))
-		own := b.populations[engine.PoolOf(value.Entity(c.sender))]
+		own := b.populations[vm.PoolOf(value.Entity(c.sender))]
 		switch c.kind {
 		case sendEvent:
 			tags := &own.pool.Program().Universe.Tags
@@ -118,7 +118,7 @@ func (b *backstage) DropDeferred() {
 	}
 }
 
-func (*backstage) Types(program *engine.Program) (types []reflect.Type) {
+func (*backstage) Types(program *vm.Program) (types []reflect.Type) {
 	for _, space := range program.Spaces {
 		if l, isOthers := asLooker(space.Type); isOthers {
 			types = append(types, l.component())

@@ -8,9 +8,9 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Divergence is the error of [Recording.Run] for the first frame that came out otherwise than it was recorded.
@@ -40,7 +40,7 @@ func (d *Divergence) Error() string {
 // explain finds what differs. It spoils the double.
 func (p *player) explain(f *frame, sc *scene, hash uint64) *Divergence {
 	var agents []statetree.Entity
-	sc.each(func(agent statetree.Entity, _ *engine.Agent, _ []source) { agents = append(agents, agent) })
+	sc.each(func(agent statetree.Entity, _ *vm.Agent, _ []source) { agents = append(agents, agent) })
 	for _, agent := range slices.Concat(agents[1:], agents[:1]) { // a service differs most often because an agent does
 		if d := p.explainAgent(agent); d != nil {
 			return d
@@ -68,7 +68,7 @@ func (o outline) vars() form.Doc { return form.Doc{"vars": partOf(o.state, "vars
 func (p *player) outlineOf(agent statetree.Entity) (o outline) {
 	if a := p.find(agent); a != nil {
 		o.state, _ = p.tracker.scribe.State(a, false) // it has just been hashed
-		if o.active = cmp.Or(a.Deepest().Path(), "(root)"); a.Status() != engine.Running {
+		if o.active = cmp.Or(a.Deepest().Path(), "(root)"); a.Status() != vm.Running {
 			o.active = "(" + a.Status().String() + ")"
 		}
 		if fault := a.Fault(); fault != nil {

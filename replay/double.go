@@ -16,9 +16,9 @@ import (
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // double stands where the recorded subject stood.
@@ -63,7 +63,7 @@ func (p *player) unitOf(number int) (*compile.Unit, error) {
 }
 
 // configFor is as much of a control.Config as the nodes of a program can reach.
-func (p *player) configFor(program *engine.Program) *control.Config {
+func (p *player) configFor(program *vm.Program) *control.Config {
 	config := &control.Config{}
 	for _, d := range program.Stack.Definitions {
 		own := control.Definition{Name: program.Universe.Tags.Name(d.Name)}
@@ -79,7 +79,7 @@ func (p *player) configFor(program *engine.Program) *control.Config {
 
 func (p *player) newDouble(s *setup) (*double, error) {
 	d := &double{given: p.options.given, places: map[place]unsafe.Pointer{}}
-	d.tracker = newTracker(func() *engine.Tap { return &engine.Tap{Unpack: unpack} })
+	d.tracker = newTracker(func() *vm.Tap { return &vm.Tap{Unpack: unpack} })
 	var units []*compile.Unit
 	for _, c := range s.Casts {
 		unit, err := p.unitOf(c.Program)
@@ -133,8 +133,8 @@ func (d *double) build(s *setup, units []*compile.Unit, isWorld bool) error {
 	return world.SetRecorder((*prompter)(d))
 }
 
-func loneWith(p *engine.Program, data []stage.Datum) *engine.Agent {
-	a := engine.New(p)
+func loneWith(p *vm.Program, data []stage.Datum) *vm.Agent {
+	a := vm.New(p)
 	for i, space := range p.Spaces {
 		at := slices.IndexFunc(data, func(d stage.Datum) bool { return d.Name == space.Name && d.Type == space.Type })
 		if at >= 0 && !space.Boxed {
@@ -204,7 +204,7 @@ func (d *double) discard() {
 	if d == nil {
 		return
 	}
-	d.layout.each(func(_ statetree.Entity, a *engine.Agent, _ []source) {
+	d.layout.each(func(_ statetree.Entity, a *vm.Agent, _ []source) {
 		if a != nil {
 			a.DropHandles()
 		}
@@ -214,8 +214,8 @@ func (d *double) discard() {
 // prompter keeps what nodes defer from being carried out, since the recording has that as inputs.
 type prompter double
 
-func (*prompter) Begin(stage.Move)      {}
-func (*prompter) Spawned(*engine.Agent) {}
+func (*prompter) Begin(stage.Move)  {}
+func (*prompter) Spawned(*vm.Agent) {}
 
 func (p *prompter) End() {
 	p.deferred = p.world.Deferred()

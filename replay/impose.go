@@ -9,10 +9,10 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -22,15 +22,15 @@ func sameMap(old, now form.Doc, key string) bool {
 }
 
 // keepAfter says which rows go on, given what the game caused between two frames.
-func keepAfter(early []record) engine.Keep {
+func keepAfter(early []record) vm.Keep {
 	if slices.ContainsFunc(early, func(r record) bool { return r.Kind == trace.TaskEntered }) {
-		return engine.KeepNone
+		return vm.KeepNone
 	}
-	return engine.KeepUnchanged
+	return vm.KeepUnchanged
 }
 
 // poolOf is nil for a lone instance, and for a handle of no population.
-func (d *double) poolOf(agent statetree.Entity) *engine.Pool {
+func (d *double) poolOf(agent statetree.Entity) *vm.Pool {
 	if d.world == nil || agent == 0 || castOf(agent) >= len(d.layout.casts) {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (d *double) poolOf(agent statetree.Entity) *engine.Pool {
 }
 
 // find is nil for an agent that is not there.
-func (d *double) find(agent statetree.Entity) *engine.Agent {
+func (d *double) find(agent statetree.Entity) *vm.Agent {
 	if pool := d.poolOf(agent); pool != nil && pool.Has(value.Entity(agent)) {
 		return pool.Peek(crowd.Index(agent))
 	}
@@ -75,7 +75,7 @@ func (d *double) look() *scene {
 	return d.layout
 }
 
-func (d *double) carryOut(o order, doc form.Doc) (rows engine.Imposed, err error) {
+func (d *double) carryOut(o order, doc form.Doc) (rows vm.Imposed, err error) {
 	pool := d.poolOf(o.agent)
 	if o.agent != 0 && pool == nil {
 		return nil, damaged("an agent has no population")
@@ -89,7 +89,7 @@ func (d *double) carryOut(o order, doc form.Doc) (rows engine.Imposed, err error
 	case pool != nil:
 		rows, err = pool.Impose(value.Entity(o.agent), partOf(doc, stateKey), d.signals, o.keep)
 	default:
-		if rows, err = d.lone.Impose(partOf(doc, stateKey), o.keep); err == nil && d.lone.Status() == engine.Running {
+		if rows, err = d.lone.Impose(partOf(doc, stateKey), o.keep); err == nil && d.lone.Status() == vm.Running {
 			err = d.checkSupplied()
 		}
 	}
@@ -130,7 +130,7 @@ func (d *double) imposeData(agent statetree.Entity, data form.Doc) error {
 	return nil
 }
 
-func (d *double) reissue(agent statetree.Entity, rows engine.Imposed) {
+func (d *double) reissue(agent statetree.Entity, rows vm.Imposed) {
 	if d.lone != nil {
 		rows.Reissue(d.lone)
 		return

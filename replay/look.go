@@ -11,10 +11,10 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (r *Recorder) finishFrame() (err error) {
@@ -45,7 +45,7 @@ func (r *Recorder) look(after bool) (*stage.Clock, error) {
 	}
 	var hash form.Hash
 	seen := 0
-	sc.each(func(agent statetree.Entity, a *engine.Agent, sources []source) {
+	sc.each(func(agent statetree.Entity, a *vm.Agent, sources []source) {
 		own := r.tracker.trackOf(agent)
 		if seen++; a != nil {
 			sc.setTap(agent, own.tap)
@@ -91,7 +91,7 @@ func (r *Recorder) noteSetup(sc *scene) (err error) {
 }
 
 // note adds to the frame what has changed of an agent, and empties its tap.
-func (r *Recorder) note(agent statetree.Entity, tap *engine.Tap, change any, after bool) (err error) {
+func (r *Recorder) note(agent statetree.Entity, tap *vm.Tap, change any, after bool) (err error) {
 	if change == nil && len(tap.Records)+len(tap.Mail) == 0 {
 		return tap.Err
 	}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // unpack finds the task's Receive by reflection, since only the game's generic code knew it.
-func unpack(a *engine.Agent, t *engine.Task, goType string, encoded any) (engine.Parcel, error) {
+func unpack(a *vm.Agent, t *vm.Task, goType string, encoded any) (vm.Parcel, error) {
 	node := compile.UnitOf(a.Program()).Registry().Node(t.Written.Node)
 	if node == nil || node.Data == nil {
 		return nil, fmt.Errorf("%s takes no posts", t.Written.Node)
@@ -38,8 +38,8 @@ func (p parcel) Value() (reflect.Type, unsafe.Pointer) {
 	return p.posted.Type().Elem(), p.posted.UnsafePointer()
 }
 
-func (p parcel) Deliver(node unsafe.Pointer, a *engine.Agent) engine.Status {
+func (p parcel) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
 	results := p.receive.Call([]reflect.Value{reflect.NewAt(p.task, node), reflect.ValueOf((*statetree.Context)(a)), p.posted.Elem()})
 	status, _ := reflect.TypeAssert[statetree.Status](results[0])
-	return engine.Status(status)
+	return vm.Status(status)
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -30,9 +30,9 @@ func (r *Recording) Read(frame int, agent statetree.Entity) (trace.Reading, erro
 }
 
 // showOwnTypes writes the values of the game's own types as they were saved, since a stand-in has other fields.
-func showOwnTypes(shown []trace.Value, saved form.Doc, p *engine.Program) {
+func showOwnTypes(shown []trace.Value, saved form.Doc, p *vm.Program) {
 	for i, v := range shown {
-		own := func(declared *engine.Variable) bool {
+		own := func(declared *vm.Variable) bool {
 			t := declared.Type
 			if t.Kind == value.KindList {
 				t = t.Elem

@@ -9,9 +9,9 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Recorder writes down an instance or a world as the game runs it, in memory.
@@ -33,7 +33,7 @@ type Recorder struct {
 // Record starts to record an instance, which the game goes on using as before. It
 // fails if a record, a service or a running node holds what cannot be saved.
 func Record(instance *statetree.Instance, options ...Option) (*Recorder, error) {
-	switch a := (*engine.Agent)(instance); {
+	switch a := (*vm.Agent)(instance); {
 	case a.InCrowd():
 		return nil, errors.New("an agent of a crowd is recorded with its world")
 	case a.Busy():
@@ -59,11 +59,11 @@ func RecordWorld(world *crowd.World, options ...Option) (*Recorder, error) {
 
 func (r *Recorder) start(options []Option) (*Recorder, error) {
 	r.options, r.entries, r.reel = gather(options), map[statetree.Entity]*entry{}, newReel()
-	r.tracker = newTracker(func() *engine.Tap {
+	r.tracker = newTracker(func() *vm.Tap {
 		if r.lone == nil {
-			return &engine.Tap{}
+			return &vm.Tap{}
 		}
-		return &engine.Tap{Begin: (*listener)(r).beginLone, End: (*listener)(r).End}
+		return &vm.Tap{Begin: (*listener)(r).beginLone, End: (*listener)(r).End}
 	})
 	if r.frame.Kind = stage.Kind(Begin); r.lone != nil {
 		reading := r.lone.Read()
@@ -159,6 +159,6 @@ func (l *listener) End() {
 	}
 }
 
-func (l *listener) Spawned(a *engine.Agent) {
+func (l *listener) Spawned(a *vm.Agent) {
 	a.SetTap(l.tracker.trackOf(statetree.Entity(a.Self())).tap)
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // ErrOtherGame is the answer to running a recording without something that its game had: a node, a type or a service.
@@ -54,7 +54,7 @@ type player struct {
 type order struct {
 	agent       statetree.Entity
 	state, data bool
-	keep        engine.Keep
+	keep        vm.Keep
 }
 
 func (p *player) playFrame(f *frame) error {
@@ -92,7 +92,7 @@ func (p *player) takeInputs(f *frame) (orders []order, err error) {
 			return nil, err
 		}
 		now := p.agents[e.Agent]
-		o := order{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), engine.KeepUnchanged}
+		o := order{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), vm.KeepUnchanged}
 		if e.Early > 0 { // the game has had the rules run, and may have entered a row anew
 			o.state, o.keep = true, keepAfter(e.Trace[:e.Early])
 		}
@@ -101,15 +101,15 @@ func (p *player) takeInputs(f *frame) (orders []order, err error) {
 	if f.Setup != nil {
 		p.discard()
 		p.double, err = p.newDouble(f.Setup)
-		return p.everyone(engine.KeepNone), err
+		return p.everyone(vm.KeepNone), err
 	}
 	if p.world != nil && !slices.Equal(p.signals, f.Before.Signals[:min(len(p.signals), len(f.Before.Signals))]) {
-		orders = append(orders, p.everyone(engine.KeepUnchanged)...) // a load has numbered the signals anew
+		orders = append(orders, p.everyone(vm.KeepUnchanged)...) // a load has numbered the signals anew
 	}
 	return orders, nil
 }
 
-func (p *player) everyone(keep engine.Keep) (orders []order) {
+func (p *player) everyone(keep vm.Keep) (orders []order) {
 	for _, agent := range slices.SortedFunc(maps.Keys(p.agents), byPlace) {
 		orders = append(orders, order{agent, true, true, keep})
 	}
@@ -126,7 +126,7 @@ func (p *player) impose(orders []order, clock *stage.Clock) error {
 	if err := p.setClock(clock); err != nil {
 		return err
 	}
-	reissues := map[statetree.Entity]engine.Imposed{}
+	reissues := map[statetree.Entity]vm.Imposed{}
 	for _, o := range orders {
 		rows, err := p.carryOut(o, p.agents[o.agent])
 		if err != nil {
@@ -143,7 +143,7 @@ func (p *player) impose(orders []order, clock *stage.Clock) error {
 	undo := []order{{agent: 0, data: true}}
 	for _, agent := range slices.SortedFunc(maps.Keys(reissues), byPlace) {
 		p.reissue(agent, reissues[agent])
-		undo = append(undo, order{agent, true, true, engine.KeepAll})
+		undo = append(undo, order{agent, true, true, vm.KeepAll})
 	}
 	for _, o := range undo {
 		if _, err := p.carryOut(o, p.agents[o.agent]); err != nil {
@@ -182,7 +182,7 @@ func (p *player) compare(f *frame) (err error) {
 	}
 	var hash form.Hash
 	var undelivered *Divergence
-	sc.each(func(agent statetree.Entity, a *engine.Agent, sources []source) {
+	sc.each(func(agent statetree.Entity, a *vm.Agent, sources []source) {
 		own := p.tracker.trackOf(agent)
 		if a != nil {
 			p.tracker.stateChanged(own, a)

@@ -13,15 +13,15 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // subject is what is recorded or replayed: one of the two.
 type subject struct {
-	lone  *engine.Agent
+	lone  *vm.Agent
 	world stage.World
 }
 
@@ -41,8 +41,8 @@ func (sc *scene) checkRoom(clock *stage.Clock) error {
 	var slots, room int64
 	for n := 0; clock != nil && n < len(sc.casts); n++ {
 		own := int64(max(clock.Populations[n].Slots, 0))
-		chunks := (own + engine.ChunkSize - 1) / engine.ChunkSize
-		slots, room = slots+own, room+chunks*engine.ChunkSize*int64(sc.casts[n].Pool.Program().BlockSize)
+		chunks := (own + vm.ChunkSize - 1) / vm.ChunkSize
+		slots, room = slots+own, room+chunks*vm.ChunkSize*int64(sc.casts[n].Pool.Program().BlockSize)
 	}
 	if slots > maxSlots || room > maxRoom {
 		return fmt.Errorf("a recording holds at most %d agents, with %d MiB of their own data", maxSlots, maxRoom>>20)
@@ -60,7 +60,7 @@ type source struct {
 	datum
 	of   reflect.Type
 	at   unsafe.Pointer // if it is shared
-	each engine.Source
+	each vm.Source
 	form *form.Form
 }
 
@@ -71,9 +71,9 @@ func (s *source) find(agent statetree.Entity) unsafe.Pointer {
 	if s.each.Chunk == nil {
 		return s.at
 	}
-	slot := engine.SlotOf(value.Entity(agent))
-	if first, count := s.each.Chunk(slot / engine.ChunkSize); slot%engine.ChunkSize < count {
-		return unsafe.Add(first, uintptr(slot%engine.ChunkSize)*s.each.Stride)
+	slot := vm.SlotOf(value.Entity(agent))
+	if first, count := s.each.Chunk(slot / vm.ChunkSize); slot%vm.ChunkSize < count {
+		return unsafe.Add(first, uintptr(slot%vm.ChunkSize)*s.each.Stride)
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (s subject) survey(o *options) (*scene, error) {
 	return sc, nil
 }
 
-func loneCast(a *engine.Agent) stage.Population {
+func loneCast(a *vm.Agent) stage.Population {
 	p := stage.Population{Unit: compile.UnitOf(a.Program()), Runs: true}
 	for i, space := range a.Program().Spaces {
 		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Boxed {
@@ -110,8 +110,8 @@ func loneCast(a *engine.Agent) stage.Population {
 	return p
 }
 
-func fixedAt(at unsafe.Pointer) engine.Source {
-	return engine.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}
+func fixedAt(at unsafe.Pointer) vm.Source {
+	return vm.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}
 }
 
 func (sc *scene) addCast(p stage.Population, o *options) {
@@ -119,7 +119,7 @@ func (sc *scene) addCast(p stage.Population, o *options) {
 	for _, d := range p.Data {
 		s := source{of: d.Type, datum: datum{Name: d.Name, Type: d.Type.String(), Shared: d.Shared, Announced: d.Signals, Given: o.given[d.Type] != nil}}
 		spaces := p.Unit.Program().Spaces
-		if at := slices.IndexFunc(spaces, func(space engine.Space) bool { return space.Takes(d.Name, d.Type) }); at >= 0 {
+		if at := slices.IndexFunc(spaces, func(space vm.Space) bool { return space.Takes(d.Name, d.Type) }); at >= 0 {
 			s.Space = spaces[at].Name
 		}
 		switch label := cmp.Or(s.Space, d.Name, s.Type); {
@@ -150,18 +150,18 @@ func freeKey(label string, taken []source) string {
 }
 
 // each visits the agents by population and index. The agent 0 of a world is nil, and has only data.
-func (sc *scene) each(visit func(id statetree.Entity, a *engine.Agent, data []source)) {
+func (sc *scene) each(visit func(id statetree.Entity, a *vm.Agent, data []source)) {
 	visit(0, sc.lone, sc.shared)
 	for n := 0; sc.world != nil && n < len(sc.casts); n++ {
-		sc.casts[n].Cursor.Inspect(func(a *engine.Agent) { visit(statetree.Entity(a.Self()), a, sc.own[n]) })
+		sc.casts[n].Cursor.Inspect(func(a *vm.Agent) { visit(statetree.Entity(a.Self()), a, sc.own[n]) })
 	}
 }
 
 // setTap is for an agent that each has given.
-func (sc *scene) setTap(id statetree.Entity, tap *engine.Tap) {
+func (sc *scene) setTap(id statetree.Entity, tap *vm.Tap) {
 	if sc.lone != nil {
 		sc.lone.SetTap(tap)
 	} else {
-		sc.casts[castOf(id)].Pool.SetTap(engine.SlotOf(value.Entity(id)), tap)
+		sc.casts[castOf(id)].Pool.SetTap(vm.SlotOf(value.Entity(id)), tap)
 	}
 }

@@ -16,11 +16,11 @@ import (
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func cook(recipe *compile.Recipe, nodes *statetree.Registry) (*compile.Unit, error) {
@@ -39,7 +39,7 @@ type inside Recording
 
 func (i *inside) OfWorld() bool { return i.body.World }
 
-func (i *inside) Program(frame int, agent statetree.Entity) (*engine.Program, error) {
+func (i *inside) Program(frame int, agent statetree.Entity) (*vm.Program, error) {
 	return (*Recording)(i).programOf(frame, agent)
 }
 
@@ -54,7 +54,7 @@ func (i *inside) Moved(frame int, agent statetree.Entity) bool {
 	return frame == 0 || len(input) > 0 && (codec.Unmarshal(input, &parts) != nil || len(parts.State.Path) > 0)
 }
 
-func (i *inside) Glance(frame int, agent statetree.Entity) (*engine.Agent, error) {
+func (i *inside) Glance(frame int, agent statetree.Entity) (*vm.Agent, error) {
 	a, _, err := (*Recording)(i).revive(frame, agent, true)
 	return a, err
 }
@@ -64,7 +64,7 @@ func (i *inside) Before(frame int, agent statetree.Entity) (*statetree.Instance,
 }
 
 // programOf compiles each program when it is first wanted, and only once, even if that fails.
-func (r *Recording) programOf(frame int, agent statetree.Entity) (*engine.Program, error) {
+func (r *Recording) programOf(frame int, agent statetree.Entity) (*vm.Program, error) {
 	if !r.exists(frame, agent) {
 		return nil, ErrNoAgent
 	}
@@ -80,11 +80,11 @@ func (r *Recording) programOf(frame int, agent statetree.Entity) (*engine.Progra
 }
 
 type compiled struct {
-	program *engine.Program
+	program *vm.Program
 	err     error
 }
 
-func (r *Recording) compileStandIns(recipe *compile.Recipe) (*engine.Program, error) {
+func (r *Recording) compileStandIns(recipe *compile.Recipe) (*vm.Program, error) {
 	nodes, err := r.standIns()
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ func (r *Recording) mappingOf(frame int, agent statetree.Entity, after bool) (fo
 	return patched(doc, r.lives[agent].entryAt(frame).Input)
 }
 
-func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*engine.Agent, form.Doc, error) {
+func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*vm.Agent, form.Doc, error) {
 	program, err := r.programOf(frame, agent)
 	if err != nil {
 		return nil, nil, err
@@ -136,12 +136,12 @@ func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*engi
 	if err != nil {
 		return nil, nil, err
 	}
-	var in engine.Setting
+	var in vm.Setting
 	if clock := r.body.Frames[frame].Before; r.body.World {
 		if after {
 			clock = r.body.Frames[frame].After
 		}
-		in = engine.Setting{Now: clock.Now, Updates: clock.Populations[castOf(agent)].Updates}
+		in = vm.Setting{Now: clock.Now, Updates: clock.Populations[castOf(agent)].Updates}
 	}
 	a, err := program.Revive(partOf(doc, stateKey), partOf(doc, debugKey), in)
 	return a, doc, err

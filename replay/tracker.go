@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -18,17 +18,17 @@ import (
 // sum tells which have changed, and only those are written down again.
 type tracker struct {
 	tracks map[statetree.Entity]*track
-	newTap func() *engine.Tap
-	scribe engine.Scribe
+	newTap func() *vm.Tap
+	scribe vm.Scribe
 	forms  map[reflect.Type]*form.Form
 	looks  int
 }
 
 type track struct {
-	tap  *engine.Tap
+	tap  *vm.Tap
 	look int // the last in which the agent was there
 
-	program               *engine.Program
+	program               *vm.Program
 	statePrint, dataPrint form.Hash
 	state, data, debug    form.Doc // a run keeps only data
 	last                  *trace.Transition
@@ -36,7 +36,7 @@ type track struct {
 	summed                bool
 }
 
-func newTracker(newTap func() *engine.Tap) *tracker {
+func newTracker(newTap func() *vm.Tap) *tracker {
 	return &tracker{tracks: map[statetree.Entity]*track{}, newTap: newTap, forms: map[reflect.Type]*form.Form{}}
 }
 
@@ -73,7 +73,7 @@ func (t *tracker) formOf(sc *scene, of reflect.Type) *form.Form {
 }
 
 // stateChanged reports whether the agent differs from when this was last asked.
-func (t *tracker) stateChanged(own *track, a *engine.Agent) bool {
+func (t *tracker) stateChanged(own *track, a *vm.Agent) bool {
 	sum := t.scribe.Print(a)
 	changed := sum != own.statePrint || a.Program() != own.program
 	own.statePrint, own.program, own.summed = sum, a.Program(), own.summed && !changed
@@ -112,7 +112,7 @@ func (own *track) heaviest() string {
 }
 
 // addTo adds an agent, which has just been looked at, to a frame's hash.
-func (t *tracker) addTo(hash *form.Hash, agent statetree.Entity, own *track, a *engine.Agent) (err error) {
+func (t *tracker) addTo(hash *form.Hash, agent statetree.Entity, own *track, a *vm.Agent) (err error) {
 	if a != nil && !own.summed {
 		var state form.Doc
 		state, err = t.scribe.State(a, false)
@@ -137,7 +137,7 @@ func (own *track) mapping() form.Doc {
 
 // refresh looks at an agent, and gives the patch since the last look, or nil. What
 // only a reading needs is looked at if the agent is to be shown as it is now.
-func (t *tracker) refresh(agent statetree.Entity, own *track, a *engine.Agent, sources []source, shown bool) (change any, err error) {
+func (t *tracker) refresh(agent statetree.Entity, own *track, a *vm.Agent, sources []source, shown bool) (change any, err error) {
 	old, isNew := *own, own.look == 0
 	own.look = t.looks
 	dataChanged, err := own.refreshData(agent, sources)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Kind is where a node may be used.
@@ -62,7 +62,7 @@ type Node struct {
 	Template unsafe.Pointer
 
 	// Hooks holds the node's hooks and options, for each row to copy.
-	Hooks engine.Task
+	Hooks vm.Task
 	// Unchanging says that no hook can write to the node's data.
 	Unchanging bool
 	// BindOnce says that bound fields are evaluated on Enter and not on each tick.
@@ -83,7 +83,7 @@ type Node struct {
 }
 
 // Call runs a function, or a method on its receiver, and leaves what it gives at result.
-type Call func(node, receiver, result unsafe.Pointer, a *engine.Agent) engine.Status
+type Call func(node, receiver, result unsafe.Pointer, a *vm.Agent) vm.Status
 
 // Field is one field of a node's data.
 type Field struct {
@@ -100,7 +100,7 @@ type Field struct {
 
 // RefData is what a ref field holds.
 type RefData struct {
-	At    engine.Loc
+	At    vm.Loc
 	Bound bool
 }
 
@@ -144,10 +144,10 @@ func (n *Node) Field(name string) *Field {
 }
 
 // Layout lists the fields as they lie in the node's data.
-func (n *Node) Layout() []engine.NodeField {
-	fields := make([]engine.NodeField, len(n.Fields))
+func (n *Node) Layout() []vm.NodeField {
+	fields := make([]vm.NodeField, len(n.Fields))
 	for i, f := range n.Fields {
-		fields[i] = engine.NodeField{Name: f.Name, Type: f.Type, Offset: f.Offset, Wired: f.Role == Ref || f.Role == Handle || f.Meaning != PlainValue}
+		fields[i] = vm.NodeField{Name: f.Name, Type: f.Type, Offset: f.Offset, Wired: f.Role == Ref || f.Role == Handle || f.Meaning != PlainValue}
 		if fields[i].Wired {
 			fields[i].Type = value.Opaque(f.stored())
 		}

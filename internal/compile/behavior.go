@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // readBehavior makes a behavior tree the one row of the state's tasks.
@@ -22,11 +22,11 @@ func (b *builder) readBehavior(s *state) {
 	r.Written = b.describeRow(r)
 	s.want(&r.Place, 2, plain)
 	s.want(&r.Mark, 1, cleared)
-	s.body, s.Body = []*row{r}, engine.Group{Tasks: []*engine.Task{r.Task}, Needed: 1}
+	s.body, s.Body = []*row{r}, vm.Group{Tasks: []*vm.Task{r.Task}, Needed: 1}
 	s.Tasks = appendNodes(s.Tasks, r.Task)
 }
 
-func appendNodes(tasks []*engine.Task, t *engine.Task) []*engine.Task {
+func appendNodes(tasks []*vm.Task, t *vm.Task) []*vm.Task {
 	tasks = append(tasks, t)
 	for _, child := range t.Children {
 		tasks = appendNodes(tasks, child)
@@ -90,37 +90,37 @@ func (b *builder) readFlow(r *row) {
 		b.readOnCancel(r)
 		return
 	}
-	r.Flow = map[string]engine.Flow{
-		"check": engine.FlowCheck, "sequence": engine.FlowSequence, "selector": engine.FlowSelector,
-		"random_selector": engine.FlowRandomSelector, "memory_sequence": engine.FlowMemorySequence,
-		"parallel": engine.FlowParallel, "branch": engine.FlowBranch, "while": engine.FlowWhile,
-		"invert": engine.FlowInvert, "force_success": engine.FlowForceSuccess, "force_failure": engine.FlowForceFailure,
-		"repeat": engine.FlowRepeat, "retry": engine.FlowRetry, "timeout": engine.FlowTimeout, "delay": engine.FlowDelay,
-		"cooldown": engine.FlowCooldown, "include": engine.FlowInclude,
+	r.Flow = map[string]vm.Flow{
+		"check": vm.FlowCheck, "sequence": vm.FlowSequence, "selector": vm.FlowSelector,
+		"random_selector": vm.FlowRandomSelector, "memory_sequence": vm.FlowMemorySequence,
+		"parallel": vm.FlowParallel, "branch": vm.FlowBranch, "while": vm.FlowWhile,
+		"invert": vm.FlowInvert, "force_success": vm.FlowForceSuccess, "force_failure": vm.FlowForceFailure,
+		"repeat": vm.FlowRepeat, "retry": vm.FlowRetry, "timeout": vm.FlowTimeout, "delay": vm.FlowDelay,
+		"cooldown": vm.FlowCooldown, "include": vm.FlowInclude,
 	}[strings.TrimPrefix(r.name, "reactive_")]
 
 	switch r.Flow {
-	case engine.FlowCheck:
+	case vm.FlowCheck:
 		r.Instant = true
 		r.build = func(sc scope) { r.Cond = sc.condition(b.conditionOf(r)) }
-	case engine.FlowSequence, engine.FlowSelector, engine.FlowMemorySequence:
+	case vm.FlowSequence, vm.FlowSelector, vm.FlowMemorySequence:
 		b.readInTurn(r)
-	case engine.FlowRandomSelector:
+	case vm.FlowRandomSelector:
 		b.readChildNodes(r, false)
-	case engine.FlowParallel:
+	case vm.FlowParallel:
 		b.readParallel(r)
-	case engine.FlowBranch:
+	case vm.FlowBranch:
 		b.readBranch(r)
-	case engine.FlowWhile:
+	case vm.FlowWhile:
 		field := b.readChildNodes(r, true, "if")
 		r.build = func(sc scope) { r.Cond = sc.condition(b.need(r, field, "if")) }
-	case engine.FlowRepeat, engine.FlowRetry:
+	case vm.FlowRepeat, vm.FlowRetry:
 		field := b.readChildNodes(r, true, "times")
 		r.state.want(&r.Place, 8, plain)
 		r.build = func(sc scope) { r.Count = sc.count(field("times"), "`times`", 0, 1<<62) }
-	case engine.FlowTimeout, engine.FlowDelay, engine.FlowCooldown:
+	case vm.FlowTimeout, vm.FlowDelay, vm.FlowCooldown:
 		b.readTimed(r)
-	case engine.FlowInclude:
+	case vm.FlowInclude:
 		b.readInclude(r)
 	default:
 		b.readChildNodes(r, true)
@@ -150,14 +150,14 @@ func (b *builder) readInTurn(r *row) {
 	} else {
 		b.readChildNodes(r, false)
 	}
-	r.state.want(&r.Place, 4, r.Flow == engine.FlowMemorySequence)
+	r.state.want(&r.Place, 4, r.Flow == vm.FlowMemorySequence)
 }
 
 func (b *builder) readParallel(r *row) {
 	field := b.readChildNodes(r, false, "success")
 	r.state.want(&r.Place, 4, plain)
 	if len(r.children) == 0 {
-		r.Flow = engine.FlowSequence // which succeeds, as all of nothing does
+		r.Flow = vm.FlowSequence // which succeeds, as all of nothing does
 	}
 	r.build = func(sc scope) { r.Count = sc.count(field("success"), "`success`", 1, int64(len(r.children))) }
 }
@@ -176,7 +176,7 @@ func (b *builder) readBranch(r *row) {
 
 func (b *builder) readTimed(r *row) {
 	field := b.readChildNodes(r, true, "for")
-	if r.Flow == engine.FlowCooldown {
+	if r.Flow == vm.FlowCooldown {
 		r.state.tree.root.want(&r.Place, 8, cleared) // it outlives its state
 	} else {
 		r.state.want(&r.Timer, 8, plain)

@@ -9,13 +9,13 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // invocation calls a function or a method with its data and result in scratch memory.
-type invocation func(a agent, receiver unsafe.Pointer) (result unsafe.Pointer, status engine.Status)
+type invocation func(a agent, receiver unsafe.Pointer) (result unsafe.Pointer, status vm.Status)
 
 func (f *filling) invocation() invocation {
 	spec, template, bind, call := f.spec, f.template, f.bind(), f.spec.Call
@@ -29,7 +29,7 @@ func (f *filling) invocation() invocation {
 		resultAt = f.scratch.add(spec.Result.Go)
 	}
 	f.scratch.add(reflect.TypeFor[byte]())
-	return func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, engine.Status) {
+	return func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, vm.Status) {
 		scratch := a.Scratch()
 		data, result := unsafe.Add(scratch, dataAt), unsafe.Add(scratch, resultAt)
 		spec.Data.Copy(data, template)
@@ -84,9 +84,9 @@ func (b *builder) stockCall(r *row) {
 		f := sc.newFilling(method, r.pos)
 		f.setArguments(r, field("args"))
 		invoke, store := f.invocation(), sc.resultStore(method, field("result"))
-		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 			result, status := invoke(a, a.SpaceAt(receiver))
-			if store != nil && status == engine.Succeeded {
+			if store != nil && status == vm.Succeeded {
 				store(a, result)
 			}
 			return status
@@ -159,7 +159,7 @@ func (sc scope) resultStore(method *catalog.Node, n *syntax.Node) func(agent, un
 		site := expr.SiteAt("call", n.Pos)
 		return func(a agent, result unsafe.Pointer) {
 			if err := place.Type.Convert(place.Addr(a), method.Result, result); err != nil {
-				engine.Raise(site, err)
+				vm.Raise(site, err)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package compile turns a tree's files into an engine.Program.
+// Package compile turns a tree's files into an vm.Program.
 //
 // It works in four passes. The first reads the structure, copying every linked
 // tree into place, and notes what memory each state wants. The second gives the
@@ -14,10 +14,10 @@ package compile
 import (
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 const defaultMaxEvents = 64
@@ -38,7 +38,7 @@ type builder struct {
 	universe *value.Universe
 	problems *diag.List
 	options  Options
-	program  *engine.Program
+	program  *vm.Program
 	top      *tree
 
 	// The parts that the current passes are working on.
@@ -55,21 +55,21 @@ type builder struct {
 	shapes      map[value.Tag]*payload.Shape
 	boxed       structBuilder
 	scratch     structBuilder
-	zeroFlags   engine.Offset
+	zeroFlags   vm.Offset
 	used        map[*syntax.Node]bool // the keys of the declarations that something refers to
 	tags        tagUse
 	declared    map[*syntax.Node]*catalog.Node
 	usedStubs   map[string]bool
-	nodeFields  map[*catalog.Node][]engine.NodeField
+	nodeFields  map[*catalog.Node][]vm.NodeField
 	overrides   []*Override
 	checkUnused bool
 	// alternatives says that other trees will be added to run in place of the main one.
 	alternatives bool
 
-	board   map[string]*engine.Variable // the vars of the blackboard
+	board   map[string]*vm.Variable // the vars of the blackboard
 	steps   steps
 	tops    []topTree // by their place among the roots
-	written map[engine.Loc]bool
+	written map[vm.Loc]bool
 }
 
 // Compile compiles a tree. The unit is nil if problems has gained an error.
@@ -93,13 +93,13 @@ func Compile(source *Source, registry *catalog.Registry, options Options, proble
 func newBuilder(registry *catalog.Registry, options Options, problems *diag.List) *builder {
 	return &builder{
 		registry: registry, universe: registry.Universe(), problems: problems, options: options,
-		program: &engine.Program{
-			Universe: registry.Universe(), States: []*engine.State{nil}, Tasks: []*engine.Task{nil},
+		program: &vm.Program{
+			Universe: registry.Universe(), States: []*vm.State{nil}, Tasks: []*vm.Task{nil},
 			Closed: true, MaxEvents: defaultMaxEvents,
 		},
 		open: map[*syntax.Node]bool{}, sizes: map[*syntax.Node]size{}, shapes: map[value.Tag]*payload.Shape{},
 		used: map[*syntax.Node]bool{}, declared: map[*syntax.Node]*catalog.Node{}, usedStubs: map[string]bool{},
-		board: map[string]*engine.Variable{}, tags: tagUse{}, written: map[engine.Loc]bool{}, nodeFields: map[*catalog.Node][]engine.NodeField{},
+		board: map[string]*vm.Variable{}, tags: tagUse{}, written: map[vm.Loc]bool{}, nodeFields: map[*catalog.Node][]vm.NodeField{},
 	}
 }
 
@@ -110,7 +110,7 @@ func (b *builder) compileMain(source *Source) {
 	b.program.Name = b.top.Name
 	b.joinBlackboard(b.top)
 	b.program.MaxEvents = source.Node.Get("max_events").Int(b.problems, "`max_events`", defaultMaxEvents, 1, 1<<20)
-	region.Roots = []*engine.State{b.top.Root}
+	region.Roots = []*vm.State{b.top.Root}
 	if b.checkUnused {
 		b.attachUnusedSubtrees()
 	}
@@ -123,8 +123,8 @@ func (b *builder) compileMain(source *Source) {
 	b.tops = append(b.tops, topTree{tree: b.top, copies: b.trees})
 }
 
-func (b *builder) newRegion() *engine.Region {
-	region := &engine.Region{Index: len(b.program.Regions)}
+func (b *builder) newRegion() *vm.Region {
+	region := &vm.Region{Index: len(b.program.Regions)}
 	b.program.Regions = append(b.program.Regions, region)
 	return region
 }

@@ -7,17 +7,17 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Control describes a stack of layers, and the commands that it takes.
 type Control struct {
 	// Stack has what does not depend on the program: the layers, the capacity of the ledger and the hooks.
-	Stack    engine.Stack
+	Stack    vm.Stack
 	Commands []Command
 	// Keys has the names of the keys, and UsualKeys those that they have by default.
-	Keys, UsualKeys [engine.KeyCount]string
+	Keys, UsualKeys [vm.KeyCount]string
 	// Policies are the trees that are not only for commands.
 	Policies []*Unit
 }
@@ -96,7 +96,7 @@ func (u *Unit) SameFile(other *Unit) bool {
 func (b *builder) addControl(c *Control, idle *Unit) {
 	stack := new(c.Stack)
 	for i, top := range b.tops {
-		callable := engine.NewCallable(b.universe, top.tree.Tree, i)
+		callable := vm.NewCallable(b.universe, top.tree.Tree, i)
 		callable.Owner, top.tree.Reach = top.unit, top.tree.Variables
 		if stack.Trees = append(stack.Trees, callable); top.unit == idle {
 			stack.Idle = i
@@ -121,10 +121,10 @@ func (b *builder) topOf(u *Unit) int {
 	return slices.IndexFunc(b.tops, func(top topTree) bool { return top.unit == u })
 }
 
-func (b *builder) define(command Command) engine.Definition {
-	definition := engine.Definition{Name: b.universe.Tags.Intern(command.Name), Range: command.Range, Custom: command.Custom}
+func (b *builder) define(command Command) vm.Definition {
+	definition := vm.Definition{Name: b.universe.Tags.Intern(command.Name), Range: command.Range, Custom: command.Custom}
 	for _, variant := range command.Variants {
-		var call engine.Call
+		var call vm.Call
 		if variant.Tree != nil && !command.Custom {
 			tree := b.program.Stack.Trees[b.topOf(variant.Tree)]
 			call = tree.Call()
@@ -141,33 +141,33 @@ func (b *builder) define(command Command) engine.Definition {
 }
 
 // layOutStack puts the stack after everything else, since an update seldom looks at it.
-func (b *builder) layOutStack(stack *engine.Stack) {
-	end := engine.Offset(b.program.BlockSize)
-	take := func(end *engine.Offset, size, align engine.Offset) engine.Offset {
+func (b *builder) layOutStack(stack *vm.Stack) {
+	end := vm.Offset(b.program.BlockSize)
+	take := func(end *vm.Offset, size, align vm.Offset) vm.Offset {
 		at := (*end + align - 1) / align * align
 		*end = at + size
 		return at
 	}
-	stack.At = take(&end, engine.Offset(engine.StackSize), 4)
-	stack.RootsAt = take(&end, 2*engine.Offset(len(stack.Layers)), 2)
-	stack.Arguments = make([][][]engine.Loc, len(stack.Layers))
+	stack.At = take(&end, vm.Offset(vm.StackSize), 4)
+	stack.RootsAt = take(&end, 2*vm.Offset(len(stack.Layers)), 2)
+	stack.Arguments = make([][][]vm.Loc, len(stack.Layers))
 	for layer := range stack.Layers {
 		start := end // a layer holds one tree at a time, so their plain arguments overlap
 		for i := 0; layer != stack.CommandLayer && i < len(stack.Trees); i++ {
-			var places []engine.Loc
+			var places []vm.Loc
 			next := start
 			for _, v := range stack.Trees[i].Params() {
 				if v.Type.Plain() {
-					places = append(places, engine.Loc{Offset: take(&next, engine.Offset(v.Type.Size), engine.Offset(v.Type.Go.Align()))})
+					places = append(places, vm.Loc{Offset: take(&next, vm.Offset(v.Type.Size), vm.Offset(v.Type.Go.Align()))})
 				} else {
-					places = append(places, engine.Loc{Space: b.useSpace(engine.Space{Boxed: true}, diag.Pos{}), Offset: b.boxed.add(v.Type.Go)})
+					places = append(places, vm.Loc{Space: b.useSpace(vm.Space{Boxed: true}, diag.Pos{}), Offset: b.boxed.add(v.Type.Go)})
 				}
 			}
 			stack.Arguments[layer], end = append(stack.Arguments[layer], places), max(end, next)
 		}
 	}
 	if stack.Capacity > 0 {
-		stack.LedgerAt = take(&end, engine.Offset(engine.LedgerSize(stack.Capacity)), 8)
+		stack.LedgerAt = take(&end, vm.Offset(vm.LedgerSize(stack.Capacity)), 8)
 	}
 	b.program.BlockSize = uint32(end)
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type eventDeclaration struct {
@@ -181,11 +181,11 @@ func (b *builder) eventValue(tag value.Tag, onRead func()) *expr.Expr {
 		var e *expr.Expr
 		switch field := shape.Field(name); {
 		case field != nil:
-			e = expr.Indirect(field.Type, func(a *engine.Agent) unsafe.Pointer { return field.In(a.RowEvent()) })
+			e = expr.Indirect(field.Type, func(a *vm.Agent) unsafe.Pointer { return field.In(a.RowEvent()) })
 		case name == "tag":
-			e = &expr.Expr{Type: value.TagType, Int: func(a *engine.Agent) int64 { return int64(a.RowEvent().Tag()) }}
+			e = &expr.Expr{Type: value.TagType, Int: func(a *vm.Agent) int64 { return int64(a.RowEvent().Tag()) }}
 		case name == "origin":
-			e = &expr.Expr{Type: value.EntityType, Int: func(a *engine.Agent) int64 { return int64(a.RowEvent().Origin()) }}
+			e = &expr.Expr{Type: value.EntityType, Int: func(a *vm.Agent) int64 { return int64(a.RowEvent().Origin()) }}
 		default:
 			return nil
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Extension is a further tree for a program: for the slots with a tag, or, with
@@ -132,10 +132,10 @@ func (b *builder) addOverride(s *state, e Extension) {
 	}
 	b.startExtension()
 	l := b.addLink(s, d, s.node.Get("link"))
-	l.override = &Override{Extension: e, State: s.State, index: len(s.links) - 1, params: map[string]*engine.Argument{}}
+	l.override = &Override{Extension: e, State: s.State, index: len(s.links) - 1, params: map[string]*vm.Argument{}}
 	l.tree.filledSlot, b.overrides = l.override, append(b.overrides, l.override)
 	root := l.tree.root
-	l.Arguments = make([]engine.Argument, len(l.tree.ordered))
+	l.Arguments = make([]vm.Argument, len(l.tree.ordered))
 	for _, v := range l.tree.ordered {
 		if v.Param {
 			argument := &l.Arguments[len(l.override.params)]
@@ -176,7 +176,7 @@ func (b *builder) addAlternative(u *Unit) {
 }
 
 // addTop adds a tree that nothing links. It goes by its own schema, so the program needs what any of them does.
-func (b *builder) addTop(u *Unit, region *engine.Region, enlist func(*tree)) {
+func (b *builder) addTop(u *Unit, region *vm.Region, enlist func(*tree)) {
 	b.admit(b.sizeOf(u.source.Node), u.source.Node.Pos) // past a limit, only the root is read
 	main := b.top
 	defer func() { b.top = main }()

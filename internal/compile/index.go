@@ -3,14 +3,14 @@ package compile
 import (
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // maxListed bounds the states, and the ancestors of one, that a message names.
 const maxListed = 5
 
 // localPath is the state's path within its own tree.
-func localPath(s *engine.State) string {
+func localPath(s *vm.State) string {
 	if s.Parent.IsRoot() {
 		return s.Name
 	}
@@ -21,26 +21,26 @@ func localPath(s *engine.State) string {
 // read backwards, grown as far as names ask for it.
 type stateIndex struct {
 	// matches pairs each state that fits so far with its ancestor that is to match next.
-	matches [][2]*engine.State
+	matches [][2]*vm.State
 	longer  map[string]*stateIndex
 }
 
-func newStateIndex(states []*engine.State) stateIndex {
+func newStateIndex(states []*vm.State) stateIndex {
 	var index stateIndex
 	for _, s := range states {
 		if !s.IsRoot() {
-			index.matches = append(index.matches, [2]*engine.State{s, s})
+			index.matches = append(index.matches, [2]*vm.State{s, s})
 		}
 	}
 	return index
 }
 
-func (index *stateIndex) find(name string) []*engine.State {
+func (index *stateIndex) find(name string) []*vm.State {
 	parts := strings.Split(name, "/")
 	for i := len(parts) - 1; i >= 0 && index != nil; i-- {
 		index = index.grown()[strings.TrimSpace(parts[i])]
 	}
-	var found []*engine.State
+	var found []*vm.State
 	for i := 0; index != nil && i < min(len(index.matches), maxListed); i++ {
 		found = append(found, index.matches[i][0])
 	}
@@ -53,7 +53,7 @@ func (index *stateIndex) grown() map[string]*stateIndex {
 	}
 	index.longer = map[string]*stateIndex{}
 	for _, match := range index.matches {
-		name, next := "", (*engine.State)(nil) // a root matches the empty part before a leading slash
+		name, next := "", (*vm.State)(nil) // a root matches the empty part before a leading slash
 		switch at := match[1]; {
 		case at == nil:
 			continue
@@ -63,12 +63,12 @@ func (index *stateIndex) grown() map[string]*stateIndex {
 		if index.longer[name] == nil {
 			index.longer[name] = &stateIndex{}
 		}
-		index.longer[name].matches = append(index.longer[name].matches, [2]*engine.State{match[0], next})
+		index.longer[name].matches = append(index.longer[name].matches, [2]*vm.State{match[0], next})
 	}
 	return index.longer
 }
 
-func fullPaths(states []*engine.State) string {
+func fullPaths(states []*vm.State) string {
 	paths := make([]string, len(states))
 	for i, s := range states {
 		paths[i] = "/" + localPath(s)
@@ -77,7 +77,7 @@ func fullPaths(states []*engine.State) string {
 }
 
 // stateNames gives each state's name after those of so many of its ancestors.
-func stateNames(states []*engine.State, ancestors int) []string {
+func stateNames(states []*vm.State, ancestors int) []string {
 	var names []string
 	for _, s := range states {
 		if s.IsRoot() {

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (b *builder) bindKeys(c *Control) {
-	stack, types := b.program.Stack, engine.KeyTypes()
+	stack, types := b.program.Stack, vm.KeyTypes()
 	supplied := map[string]bool{} // the vars that the host or a policy may have set
 	for i, top := range b.tops {
 		for _, t := range top.copies {
@@ -49,7 +49,7 @@ func (b *builder) bindKeys(c *Control) {
 }
 
 func (b *builder) checkKeyTypes(c *Control, t *tree) {
-	types := engine.KeyTypes()
+	types := vm.KeyTypes()
 	for _, v := range t.ordered {
 		if key := slices.Index(c.Keys[:], v.Name); key >= 0 && v.onBoard && !v.Type.Same(types[key]) {
 			b.problems.Error(v.key.Pos, "bad-key", "%s is %s here, and a command writes %s to it", v.Name, v.Type.Phrase(), types[key].Phrase()).
@@ -88,11 +88,11 @@ func (b *builder) badKey(v *variable, format string) *diag.Problem {
 // wantsContext reports whether a var could be meant for a key: it has the type of
 // one, and is read, but has no value of its own and is given none by any tree.
 func (b *builder) wantsContext(v *variable) bool {
-	if types := engine.KeyTypes(); !slices.ContainsFunc(types[:], v.Type.Same) || !b.used[v.key] {
+	if types := vm.KeyTypes(); !slices.ContainsFunc(types[:], v.Type.Same) || !b.used[v.key] {
 		return false
 	}
-	for part := range engine.Offset(v.Type.Size) {
-		if b.written[engine.Loc{Space: v.At.Space, Offset: v.At.Offset + part}] {
+	for part := range vm.Offset(v.Type.Size) {
+		if b.written[vm.Loc{Space: v.At.Space, Offset: v.At.Offset + part}] {
 			return false
 		}
 	}
@@ -110,7 +110,7 @@ func (b *builder) missesContext(v *variable, variants []Variant) bool {
 
 func keysOfType(c *Control, t *value.Type) string {
 	var names []string
-	for key, of := range engine.KeyTypes() {
+	for key, of := range vm.KeyTypes() {
 		if of.Same(t) {
 			names = append(names, c.Keys[key])
 		}

@@ -11,15 +11,15 @@ import (
 	"strconv"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // request is memory that a state wants for as long as it is entered.
 type request struct {
 	size, align uint64
 	cleared     bool // zeroed when the state is entered
-	at          *engine.Offset
+	at          *vm.Offset
 }
 
 const (
@@ -28,22 +28,22 @@ const (
 )
 
 // want asks for a number of 1, 2, 4 or 8 bytes.
-func (s *state) want(at *engine.Offset, size uint64, cleared bool) {
+func (s *state) want(at *vm.Offset, size uint64, cleared bool) {
 	s.memory = append(s.memory, &request{size, size, cleared, at})
 }
 
-func (s *state) wantRecord(at *engine.Offset, size uint32, cleared bool) { //nolint:unparam // the records have one size only by chance
-	s.memory = append(s.memory, &request{uint64(size), engine.RecordAlign, cleared, at})
+func (s *state) wantRecord(at *vm.Offset, size uint32, cleared bool) { //nolint:unparam // the records have one size only by chance
+	s.memory = append(s.memory, &request{uint64(size), vm.RecordAlign, cleared, at})
 }
 
 // wantValue asks for room for a value: in the block if it is plain, and boxed if not.
-func (b *builder) wantValue(s *state, at *engine.Loc, t *value.Type) {
+func (b *builder) wantValue(s *state, at *vm.Loc, t *value.Type) {
 	switch {
 	case t.Size == 0:
 	case t.Plain():
 		s.memory = append(s.memory, &request{uint64(t.Size), uint64(t.Go.Align()), plain, &at.Offset})
 	default:
-		at.Space = b.useSpace(engine.Space{Boxed: true}, diag.Pos{})
+		at.Space = b.useSpace(vm.Space{Boxed: true}, diag.Pos{})
 		at.Offset = b.boxed.add(t.Go)
 	}
 }
@@ -62,12 +62,12 @@ const maxBlock = 1 << 30
 // maxNamed keeps the name of a struct cheap, and far below the length at which reflect panics.
 const maxNamed = 32 << 20
 
-func (sb *structBuilder) add(t reflect.Type) engine.Offset {
+func (sb *structBuilder) add(t reflect.Type) vm.Offset {
 	align := uintptr(t.Align())
 	offset := (sb.size + align - 1) / align * align
 	sb.fields = append(sb.fields, reflect.StructField{Name: "F" + strconv.Itoa(len(sb.fields)), Type: t})
 	sb.size, sb.named = offset+t.Size(), min(sb.named+len(t.String()), maxNamed+1)
-	return engine.Offset(offset)
+	return vm.Offset(offset)
 }
 
 func (sb *structBuilder) finish() reflect.Type {
@@ -84,14 +84,14 @@ func (b *builder) checkStructs() {
 	}
 }
 
-func (b *builder) layOutMain(region *engine.Region) {
+func (b *builder) layOutMain(region *vm.Region) {
 	root := b.top.root
 	root.want(&b.program.RandomAt, 8, plain)
 	root.want(&b.zeroFlags, 1, plain)
 	if b.alternatives {
 		root.want(&region.RootAt, 2, plain)
 	}
-	b.layOut(root, uint64(engine.HeadSize))
+	b.layOut(root, uint64(vm.HeadSize))
 	b.program.MainSize = b.program.BlockSize
 }
 
@@ -119,7 +119,7 @@ func (b *builder) gatherRequests(top *state) {
 			}
 		}
 	}
-	latching := map[*engine.Region]bool{}
+	latching := map[*vm.Region]bool{}
 	if agenda := b.program.Agenda; agenda != nil {
 		latching[agenda.Region] = true // it has asked for its own
 	}
@@ -128,7 +128,7 @@ func (b *builder) gatherRequests(top *state) {
 			s.want(&s.Flags, 1, cleared)
 		}
 		if s.holder {
-			s.tree.root.wantRecord(&s.Held, engine.HeldSize, cleared) // it is needed while the state still waits
+			s.tree.root.wantRecord(&s.Held, vm.HeldSize, cleared) // it is needed while the state still waits
 		}
 		if s.Slot != 0 {
 			top.want(&s.SlotAt, 2, plain)
@@ -137,7 +137,7 @@ func (b *builder) gatherRequests(top *state) {
 		region := s.Tree.Region
 		if (len(s.Exit.Tasks) > 0 || s.Slot != 0 || b.alternatives) && region.Latch == 0 && !latching[region] {
 			latching[region] = true
-			b.stateOf(region.Roots[0]).wantRecord(&region.Latch, engine.LatchSize, plain)
+			b.stateOf(region.Roots[0]).wantRecord(&region.Latch, vm.LatchSize, plain)
 		}
 	}
 }
@@ -155,13 +155,13 @@ func placeLane(s *state, at uint64, bytes bool) uint64 {
 		}
 		return cmp.Compare(b.align, a.align)
 	})
-	var span engine.Span
+	var span vm.Span
 	for _, r := range own {
 		at = (at + r.align - 1) / r.align * r.align
-		*r.at = engine.Offset(at)
+		*r.at = vm.Offset(at)
 		if at += r.size; r.cleared {
 			span.Start = cmp.Or(span.Start, *r.at)
-			span.Size = engine.Offset(at) - span.Start
+			span.Size = vm.Offset(at) - span.Start
 		}
 	}
 	if span.Size > 0 {

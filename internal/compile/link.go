@@ -3,15 +3,15 @@ package compile
 import (
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // link is a use of another tree: by link, candidates, run or include.
 type link struct {
-	*engine.Link
+	*vm.Link
 	tree *tree
 	// node holds with, share and a candidate's if. It may be just the tree's name.
 	node     *syntax.Node
@@ -43,7 +43,7 @@ func newLink(t *tree, n *syntax.Node) *link {
 			v.placed = true
 		}
 	}
-	return &link{Link: &engine.Link{Tree: t.Tree}, tree: t, node: n}
+	return &link{Link: &vm.Link{Tree: t.Tree}, tree: t, node: n}
 }
 
 func (b *builder) readLinks(s *state) {
@@ -101,8 +101,8 @@ func (b *builder) stockRun(r *row) {
 	region := b.newRegion()
 	t := b.readTree(d, r.tree, nil, region)
 	t.runner = r.state
-	region.Roots, region.Task = []*engine.State{t.Root}, r.Task
-	t.root.wantRecord(&region.Head, engine.HeadSize+1, plain)
+	region.Roots, region.Task = []*vm.State{t.Root}, r.Task
+	t.root.wantRecord(&region.Head, vm.HeadSize+1, plain)
 	r.link, r.Tree = newLink(t, n), t.Tree
 	r.state.alongside = append(r.state.alongside, t)
 	r.SetRunHooks()
@@ -118,7 +118,7 @@ func (b *builder) compileLink(l *link, sc scope) {
 	b.compileTree(l.tree)
 
 	// The conditions are compiled apart, so that a secret in one leaves the other alone.
-	var conds []*engine.Cond
+	var conds []*vm.Cond
 	if own := l.node.Get("if"); own != nil {
 		conds = append(conds, sc.condition(own))
 	}
@@ -129,7 +129,7 @@ func (b *builder) compileLink(l *link, sc scope) {
 		l.Eligible = conds[0]
 	} else if len(conds) == 2 {
 		first, second := conds[0].Test, conds[1].Test
-		l.Eligible = &engine.Cond{Test: func(a agent) bool { return first(a) && second(a) }, Reads: conds[0].Reads.With(conds[1].Reads)}
+		l.Eligible = &vm.Cond{Test: func(a agent) bool { return first(a) && second(a) }, Reads: conds[0].Reads.With(conds[1].Reads)}
 		l.Eligible.Written = slices.Concat(conds[0].Written, conds[1].Written)
 	}
 }

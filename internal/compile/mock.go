@@ -5,9 +5,9 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // errMock is what a stand-in panics with when it is told to.
@@ -16,25 +16,25 @@ var errMock = errors.New("a stand-in was told to panic")
 // script is when and how a stand-in finishes.
 type script struct {
 	ticks  func(agent) int64 // nil for never
-	result engine.Status     // Faulted for a panic
+	result vm.Status         // Faulted for a panic
 }
 
 func (b *builder) readScript(sc scope, ticks, result *syntax.Node) script {
-	s := script{result: engine.Succeeded}
+	s := script{result: vm.Succeeded}
 	if ticks != nil {
 		s.ticks = sc.compiler().Value(ticks, value.Int).Int
 	}
 	if choice := result.Choice(b.problems, "`result`", "success", "failure", "panic"); choice > 0 {
-		s.result = []engine.Status{1: engine.Failed, 2: engine.Faulted}[choice]
+		s.result = []vm.Status{1: vm.Failed, 2: vm.Faulted}[choice]
 	}
 	return s
 }
 
-func (s script) after(a agent, count int64) engine.Status {
+func (s script) after(a agent, count int64) vm.Status {
 	if s.ticks == nil || count < s.ticks(a) {
-		return engine.Running
+		return vm.Running
 	}
-	if s.result == engine.Faulted {
+	if s.result == vm.Faulted {
 		panic(errMock)
 	}
 	return s.result
@@ -52,7 +52,7 @@ func (b *builder) stockMock(r *row) {
 		if n := field("name"); n != nil {
 			name = sc.compiler().Text(n).String
 		}
-		say := func(what string) engine.Notice {
+		say := func(what string) vm.Notice {
 			return func(_ unsafe.Pointer, a agent) { a.Log(name(a) + "." + what) }
 		}
 		enter, tick := say("enter"), say("tick")
@@ -60,14 +60,14 @@ func (b *builder) stockMock(r *row) {
 			enter, r.Exit = say("start"), say("stop")
 		}
 		plot := b.readScript(sc, field("ticks"), field("result"))
-		if r.usage == asEvaluator && plot.result != engine.Faulted {
+		if r.usage == asEvaluator && plot.result != vm.Faulted {
 			plot.ticks = nil // an evaluator has no result
 		}
-		r.Enter = func(node unsafe.Pointer, a agent) engine.Status {
+		r.Enter = func(node unsafe.Pointer, a agent) vm.Status {
 			enter(node, a)
 			return plot.after(a, 0)
 		}
-		r.Tick = func(node unsafe.Pointer, a agent) engine.Status {
+		r.Tick = func(node unsafe.Pointer, a agent) vm.Status {
 			tick(node, a)
 			count := (*int64)(node)
 			*count++
@@ -76,7 +76,7 @@ func (b *builder) stockMock(r *row) {
 		if field("hooks").Bool(b.problems, "`hooks`", false) {
 			completed := say("completed")
 			r.Suspend, r.Resume = say("suspend"), say("resume")
-			r.Completed = func(node unsafe.Pointer, a agent, _ engine.Status, _ *engine.State) { completed(node, a) }
+			r.Completed = func(node unsafe.Pointer, a agent, _ vm.Status, _ *vm.State) { completed(node, a) }
 		}
 	}
 }

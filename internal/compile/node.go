@@ -8,10 +8,10 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // filling is the data of one use of a node, while it is being worked out. What
@@ -19,7 +19,7 @@ import (
 type filling struct {
 	scope
 	spec     *catalog.Node
-	site     engine.Site
+	site     vm.Site
 	pos      diag.Pos
 	template unsafe.Pointer
 	bindings []func(agent, unsafe.Pointer)
@@ -41,7 +41,7 @@ func (f *filling) at(field *catalog.Field) unsafe.Pointer {
 	return unsafe.Add(f.template, field.Offset)
 }
 
-func fieldWriter(e *expr.Expr, field *catalog.Field, site engine.Site) func(agent, unsafe.Pointer) {
+func fieldWriter(e *expr.Expr, field *catalog.Field, site vm.Site) func(agent, unsafe.Pointer) {
 	store, offset := e.Binder(field.Type, site), field.Offset
 	return func(a agent, node unsafe.Pointer) { store(a, unsafe.Add(node, offset)) }
 }
@@ -64,15 +64,15 @@ func (f *filling) set(field *catalog.Field, n *syntax.Node, s *state) {
 		f.setRef(field, n)
 	case field.Meaning == catalog.Target:
 		target := f.readTarget(s, n)
-		if target == engine.ToNext {
+		if target == vm.ToNext {
 			s.requested = append(s.requested, s.Next())
 		} else if target > 0 {
 			s.requested = append(s.requested, f.program.States[target])
 			target = f.program.States[target].AsTarget()
-		} else if target == engine.ToFinish {
+		} else if target == vm.ToFinish {
 			f.badTransition(n.Pos, "`finish` is for a row with `on`").Hint("write succeed or fail")
 		}
-		*(*engine.Target)(f.at(field)) = target
+		*(*vm.Target)(f.at(field)) = target
 	case field.Meaning == catalog.Delegate:
 		*(*value.Tag)(f.at(field)) = f.delegate(f.tree, n)
 	case field.Type.Kind == value.KindString:
@@ -149,7 +149,7 @@ func (b *builder) readGameNode(r *row, spec *catalog.Node) {
 	*r.Task, r.spec = hooks, spec
 	var field func(string) *syntax.Node
 	if spec.Kind == catalog.Composite || spec.Kind == catalog.Decorator {
-		r.Flow = engine.FlowCustom
+		r.Flow = vm.FlowCustom
 		field = b.readChildNodes(r, spec.Kind == catalog.Decorator, settable(spec)...)
 	} else {
 		field = b.fields(r, settable(spec)...)
@@ -209,13 +209,13 @@ func (r *row) bindWith(bind func(agent, unsafe.Pointer)) {
 	}
 	r.TickBatch = nil // a batch has no moment at which to refresh each agent's fields
 	if tick := r.Tick; tick != nil {
-		r.Tick = func(node unsafe.Pointer, a agent) engine.Status {
+		r.Tick = func(node unsafe.Pointer, a agent) vm.Status {
 			bind(a, node)
 			return tick(node, a)
 		}
 	}
 	if compose := r.Compose; compose != nil {
-		r.Compose = func(node unsafe.Pointer, a agent, children engine.Children) engine.Status {
+		r.Compose = func(node unsafe.Pointer, a agent, children vm.Children) vm.Status {
 			bind(a, node)
 			return compose(node, a, children)
 		}

@@ -1,6 +1,6 @@
 package compile
 
-import "github.com/statetree-go/statetree/internal/engine"
+import "github.com/statetree-go/statetree/internal/vm"
 
 // odds is what the text of a tree says about a result.
 type odds uint8
@@ -21,17 +21,17 @@ func (o outcomes) or(other outcomes) outcomes {
 func (o outcomes) inverted() outcomes { return outcomes{o.failure, o.success} }
 
 // of gives the odds of a result, or of either for Unset.
-func (o outcomes) of(result engine.Status) odds {
+func (o outcomes) of(result vm.Status) odds {
 	only := o.only(result)
 	return max(only.success, only.failure)
 }
 
 // only keeps one result, or both for Unset.
-func (o outcomes) only(result engine.Status) outcomes {
+func (o outcomes) only(result vm.Status) outcomes {
 	switch result {
-	case engine.Succeeded:
+	case vm.Succeeded:
 		return outcomes{success: o.success}
-	case engine.Failed:
+	case vm.Failed:
 		return outcomes{failure: o.failure}
 	default:
 		return o
@@ -105,7 +105,7 @@ func (s *state) bodyOutcomes() (body outcomes) {
 }
 
 func (s *state) outcomes() outcomes {
-	entry := groupOutcomes(s.enter, s.Enter.Needed).only(engine.Failed)
+	entry := groupOutcomes(s.enter, s.Enter.Needed).only(vm.Failed)
 	if s.Repeat {
 		return entry
 	}
@@ -133,11 +133,11 @@ func (t *tree) findOutcomes() (ends outcomes) {
 		}
 		for _, r := range s.rules {
 			switch r.Target {
-			case engine.ToSucceed:
+			case vm.ToSucceed:
 				ends.success = likely
-			case engine.ToFail:
+			case vm.ToFail:
 				ends.failure = likely
-			case engine.ToFinish:
+			case vm.ToFinish:
 				ends = ends.or(s.outcomes().or(outcomes{unknown, unknown}).only(r.Result))
 			default:
 			}

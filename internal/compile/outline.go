@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // StateOutline is an enabled state, or the root of a tree. All the uses of one
 // file or subtree have the same root.
 type StateOutline struct {
-	Site engine.Site
+	Site vm.Site
 	Path string // within its own tree; empty for a root
 
 	Children []*StateOutline
@@ -37,7 +37,7 @@ type LinkOutline struct {
 
 // RowOutline is a task, an evaluator or a behavior tree node.
 type RowOutline struct {
-	Site     engine.Site
+	Site     vm.Site
 	Node     string // its name
 	Text     string // with its fields, and without its children
 	Children []*RowOutline
@@ -46,10 +46,10 @@ type RowOutline struct {
 
 // RuleOutline is a transition row, a when_ key or an effect.
 type RuleOutline struct {
-	Site        engine.Site
+	Site        vm.Site
 	Cause       string
 	Any, Push   bool
-	Target      engine.Target // NoTarget for an effect
+	Target      vm.Target // NoTarget for an effect
 	TargetText  string
 	Destination *StateOutline // nil unless it leads to an enabled state
 	Do          []*RowOutline
@@ -84,7 +84,7 @@ func (u *Unit) Outline() []*StateOutline {
 }
 
 type outliner struct {
-	program *engine.Program
+	program *vm.Program
 	roots   []*StateOutline
 	byNode  map[*syntax.Node]*StateOutline
 }
@@ -94,14 +94,14 @@ func (o *outliner) tree(t *tree, include *row) *StateOutline {
 	if root := o.byNode[t.node]; root != nil {
 		return root
 	}
-	root := &StateOutline{Site: engine.Site{Name: t.Name, File: t.node.Pos.FileName()}, node: t.node}
+	root := &StateOutline{Site: vm.Site{Name: t.Name, File: t.node.Pos.FileName()}, node: t.node}
 	o.roots, o.byNode[t.node] = append(o.roots, root), root
 	root.Evaluators = o.rows(t.evaluators)
 	if include != nil {
 		root.Behavior = o.row(include.children[0])
 		return root
 	}
-	states := map[*engine.State]*StateOutline{t.Root: root}
+	states := map[*vm.State]*StateOutline{t.Root: root}
 	for _, s := range t.states[1:] { // a parent comes before its children
 		if parent := states[s.Parent]; parent != nil && !s.Disabled {
 			states[s.State] = &StateOutline{Site: s.Site, Path: localPath(s.State), node: s.node}
@@ -119,9 +119,9 @@ func (o *outliner) tree(t *tree, include *row) *StateOutline {
 	return root
 }
 
-func (o *outliner) fill(out *StateOutline, s *state, states map[*engine.State]*StateOutline) {
+func (o *outliner) fill(out *StateOutline, s *state, states map[*vm.State]*StateOutline) {
 	out.Enter, out.Exit, out.Cleanup = o.rows(s.enter), o.rows(s.exit), o.rows(s.cleanup)
-	if len(s.body) == 1 && s.body[0].Flow == engine.FlowBehavior {
+	if len(s.body) == 1 && s.body[0].Flow == vm.FlowBehavior {
 		out.Behavior = o.row(s.body[0].children[0])
 	} else {
 		out.Tasks, out.InOrder = o.rows(s.body), s.Body.InOrder
@@ -152,11 +152,11 @@ func (o *outliner) row(r *row) *RowOutline {
 	out := &RowOutline{Site: r.Site, Node: r.name, Text: r.name}
 	args := r.args
 	switch {
-	case r.Flow == engine.FlowInclude:
+	case r.Flow == vm.FlowInclude:
 		out.Trees = []*StateOutline{o.tree(r.link.tree, r)}
-	case r.Flow == engine.FlowRun:
+	case r.Flow == vm.FlowRun:
 		out.Trees = []*StateOutline{o.tree(r.link.tree, nil)}
-	case r.Flow != engine.FlowLeaf && r.Flow != engine.FlowCheck:
+	case r.Flow != vm.FlowLeaf && r.Flow != vm.FlowCheck:
 		out.Children, args = o.rows(r.children), withoutChildren(args)
 	}
 	for _, s := range r.steps {

@@ -3,17 +3,17 @@ package compile
 import (
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Override is one copy of an extension, in one slot.
 type Override struct {
 	Extension
-	State *engine.State
+	State *vm.State
 	index int // among the state's links
 	// params is where the host leaves the values of a reference, by name.
-	params map[string]*engine.Argument
+	params map[string]*vm.Argument
 }
 
 // overriding lets a reference's value for a param beat what assign would give
@@ -23,17 +23,17 @@ func (o *Override) overriding(v *variable, assign func(agent)) (first, again fun
 		return assign, assign
 	}
 	argument, usual := o.params[v.Name], v.preview
-	given := func(a agent) bool { return *engine.Cell[bool](a, argument.Given) }
+	given := func(a agent) bool { return *vm.Cell[bool](a, argument.Given) }
 	if usual.Valid() {
 		v.preview = expr.Either(given, expr.Indirect(v.Type, func(a agent) unsafe.Pointer { return a.At(argument.At) }), usual)
 	}
 	again = func(a agent) {
-		if !*engine.Cell[bool](a, argument.Taken) {
+		if !*vm.Cell[bool](a, argument.Taken) {
 			assign(a)
 		}
 	}
 	return func(a agent) {
-		if *engine.Cell[bool](a, argument.Taken) = given(a); given(a) {
+		if *vm.Cell[bool](a, argument.Taken) = given(a); given(a) {
 			v.Type.Copy(a.At(v.At), a.At(argument.At))
 		}
 		again(a)
@@ -47,14 +47,14 @@ func (o *Override) Chosen(a agent) bool { return a.LinkOf(o.State) == o.State.Li
 func (o *Override) Choose(a agent) {
 	a.ChooseLink(o.State, o.index)
 	for _, argument := range o.params {
-		*engine.Cell[bool](a, argument.Given) = false
+		*vm.Cell[bool](a, argument.Given) = false
 	}
 }
 
 // Give marks a param as given, and returns the place for its value.
 func (o *Override) Give(a agent, param string) unsafe.Pointer {
 	argument := o.params[param]
-	*engine.Cell[bool](a, argument.Given) = true
+	*vm.Cell[bool](a, argument.Given) = true
 	return a.At(argument.At)
 }
 
@@ -68,7 +68,7 @@ func (u *Unit) CarryOverrides(a agent, had int) {
 			}
 			added.Choose(a)
 			for name, argument := range old.params {
-				if *engine.Cell[bool](a, argument.Given) {
+				if *vm.Cell[bool](a, argument.Given) {
 					argument.Type.Copy(added.Give(a, name), a.At(argument.At))
 				}
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Recipe is all that went into a unit but its registry. Trees are referred to by their place, from 1.
@@ -81,7 +81,7 @@ func (s *Source) texts() (all []RecipeFile) {
 	return all
 }
 
-var errBadRecipe = fmt.Errorf("%w: its trees do not fit together", engine.ErrDamaged)
+var errBadRecipe = fmt.Errorf("%w: its trees do not fit together", vm.ErrDamaged)
 
 // Cook compiles the unit again. It returns nil and no error if problems has the errors.
 func (r *Recipe) Cook(registry *catalog.Registry, problems *diag.List) (*Unit, error) {

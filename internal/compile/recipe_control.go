@@ -7,18 +7,18 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type recipeControl struct {
-	Layers       []string                `cbor:"layers"`
-	CommandLayer int                     `cbor:"command_layer"`
-	Ledger       uint32                  `cbor:"ledger"`
-	Keys         [engine.KeyCount]string `cbor:"keys"`
-	UsualKeys    [engine.KeyCount]string `cbor:"usual_keys"`
-	Policies     []int                   `cbor:"policies"`
-	Commands     []recipeCommand         `cbor:"commands"`
+	Layers       []string            `cbor:"layers"`
+	CommandLayer int                 `cbor:"command_layer"`
+	Ledger       uint32              `cbor:"ledger"`
+	Keys         [vm.KeyCount]string `cbor:"keys"`
+	UsualKeys    [vm.KeyCount]string `cbor:"usual_keys"`
+	Policies     []int               `cbor:"policies"`
+	Commands     []recipeCommand     `cbor:"commands"`
 }
 
 type recipeCommand struct {
@@ -55,14 +55,14 @@ func (c *Control) recipe(trees []*Unit) (*recipeControl, error) {
 	return r, nil
 }
 
-func (u *Unit) mainTree() *engine.Tree { return u.program.Regions[0].Roots[0].Tree }
+func (u *Unit) mainTree() *vm.Tree { return u.program.Regions[0].Roots[0].Tree }
 
 func (v Variant) params() (form.Doc, error) {
 	doc, p := form.Doc{}, v.Tree.program
 	for _, setting := range v.Settings {
-		var param *engine.Variable
+		var param *vm.Variable
 		var at unsafe.Pointer
-		err := setting.Write(p, v.Tree.mainTree(), func(found *engine.Variable) unsafe.Pointer {
+		err := setting.Write(p, v.Tree.mainTree(), func(found *vm.Variable) unsafe.Pointer {
 			param, at = found, found.Type.New()
 			return at
 		})
@@ -84,17 +84,17 @@ func (r *recipeControl) cook(trees []*Unit, before []Extension, own Extension) (
 	c := &Control{Keys: r.Keys, UsualKeys: r.UsualKeys}
 	c.Stack.Layers, c.Stack.CommandLayer, c.Stack.Capacity = r.Layers, r.CommandLayer, r.Ledger
 	// A backend's work reaches a replay as its inputs.
-	c.Stack.OnBackend = func(*engine.Agent, engine.Command, bool) engine.Watcher {
-		return func(*engine.Agent, engine.Outcome) {}
+	c.Stack.OnBackend = func(*vm.Agent, vm.Command, bool) vm.Watcher {
+		return func(*vm.Agent, vm.Outcome) {}
 	}
-	sound := isTop(own.Tree) && !own.Step && len(r.Layers) > 0 && len(r.Layers) <= engine.MaxLayers &&
-		r.CommandLayer >= engine.NoLayer && r.CommandLayer != 0 && r.CommandLayer < len(r.Layers) &&
-		r.Ledger <= engine.MaxLedger && (r.Ledger > 0) == (len(r.Commands) > 0) && len(r.Commands) <= engine.MaxDefinitions
+	sound := isTop(own.Tree) && !own.Step && len(r.Layers) > 0 && len(r.Layers) <= vm.MaxLayers &&
+		r.CommandLayer >= vm.NoLayer && r.CommandLayer != 0 && r.CommandLayer < len(r.Layers) &&
+		r.Ledger <= vm.MaxLedger && (r.Ledger > 0) == (len(r.Commands) > 0) && len(r.Commands) <= vm.MaxDefinitions
 	for _, place := range r.Policies {
 		c.Policies = append(c.Policies, treeAt(trees, place))
 	}
 	for _, command := range r.Commands {
-		sound = sound && len(command.Variants) > 0 && len(command.Variants) <= engine.MaxVariants
+		sound = sound && len(command.Variants) > 0 && len(command.Variants) <= vm.MaxVariants
 		cooked := Command{Name: command.Name, Range: command.Range, Custom: command.Custom, Variants: make([]Variant, len(command.Variants))}
 		for i := 0; sound && i < len(command.Variants) && !command.Custom; i++ {
 			tree := treeAt(trees, command.Variants[i].Tree)

@@ -5,14 +5,14 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // row is a task, an evaluator or a behavior tree node.
 type row struct {
-	*engine.Task
+	*vm.Task
 	state *state
 	tree  *tree // whose names it sees: the state's, or an included one
 	usage usage
@@ -49,7 +49,7 @@ const (
 )
 
 // readGroup reads enter, tasks or exit.
-func (b *builder) readGroup(s *state, g *engine.Group, key string, use usage) []*row {
+func (b *builder) readGroup(s *state, g *vm.Group, key string, use usage) []*row {
 	n := s.node.Get(key)
 	passing := use == asExit
 	if ordered := n.Get("in_order"); ordered != nil {
@@ -80,7 +80,7 @@ func (b *builder) readGroup(s *state, g *engine.Group, key string, use usage) []
 }
 
 // readInstants reads cleanup or do.
-func (b *builder) readInstants(s *state, n *syntax.Node, what string) (rows []*row, tasks []*engine.Task) {
+func (b *builder) readInstants(s *state, n *syntax.Node, what string) (rows []*row, tasks []*vm.Task) {
 	for _, item := range n.Sequence(b.problems, what) {
 		r := b.readRow(s.tree, s, item, asInstant)
 		if r == nil {
@@ -102,8 +102,8 @@ func (b *builder) newRow(t *tree, s *state, name string, pos diag.Pos) *row {
 	return r
 }
 
-func (b *builder) newTask(name string, pos diag.Pos) *engine.Task {
-	task := &engine.Task{ID: uint32(len(b.program.Tasks)), Site: expr.SiteAt(name, pos)}
+func (b *builder) newTask(name string, pos diag.Pos) *vm.Task {
+	task := &vm.Task{ID: uint32(len(b.program.Tasks)), Site: expr.SiteAt(name, pos)}
 	b.program.Tasks = append(b.program.Tasks, task)
 	return task
 }
@@ -225,7 +225,7 @@ func (b *builder) compileRow(r *row, sc scope) scope {
 		}
 		sc.outputs, r.tree.rowNames[r.as.Text] = sc.outputs.with(r), true
 	}
-	if r.Flow == engine.FlowInclude {
+	if r.Flow == vm.FlowInclude {
 		return sc // its nodes have their own file's names
 	}
 	return b.compileRows(r.children, sc)

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // rule is a transition row, an effect or a when_ key.
 type rule struct {
-	*engine.Rule
+	*vm.Rule
 	state  *state
 	node   *syntax.Node // nil for a when_ key
 	pos    diag.Pos
@@ -26,7 +26,7 @@ type rule struct {
 }
 
 func (r *rule) onResult() bool {
-	return r.Trigger == engine.OnResult || r.Trigger == engine.OnIteration
+	return r.Trigger == vm.OnResult || r.Trigger == vm.OnIteration
 }
 
 func triggerKeys() []string { return []string{"event", "after", "every", "delegate", "on"} }
@@ -52,15 +52,15 @@ func (b *builder) readRules(s *state) {
 	for i, key := range []string{"when_success", "when_failure", "when_done"} {
 		if target := s.node.Get(key); target != nil {
 			r := b.newRule(s, key, s.node.Key(key).Pos)
-			r.target, r.Trigger, r.Cause, r.EndsSearch = target, engine.OnResult, key, target.Text == "stay"
-			r.Result = []engine.Status{engine.Succeeded, engine.Failed, engine.Unset}[i]
+			r.target, r.Trigger, r.Cause, r.EndsSearch = target, vm.OnResult, key, target.Text == "stay"
+			r.Result = []vm.Status{vm.Succeeded, vm.Failed, vm.Unset}[i]
 			s.OnResult = append(s.OnResult, r.Rule)
 		}
 	}
 }
 
 func (b *builder) newRule(s *state, name string, pos diag.Pos) *rule {
-	r := &rule{Rule: &engine.Rule{State: s.State, Site: expr.SiteAt(name, pos)}, state: s, pos: pos}
+	r := &rule{Rule: &vm.Rule{State: s.State, Site: expr.SiteAt(name, pos)}, state: s, pos: pos}
 	s.rules = append(s.rules, r)
 	return r
 }
@@ -89,7 +89,7 @@ func (b *builder) readRule(s *state, n *syntax.Node, list string) {
 		b.readAction(r, misspelt)
 		b.checkRule(r)
 	}
-	if r.Trigger == engine.After || r.Trigger == engine.Every || list != "effects" && n.Get("delay") != nil {
+	if r.Trigger == vm.After || r.Trigger == vm.Every || list != "effects" && n.Get("delay") != nil {
 		r.Text = describeRule(n)
 		s.want(&r.Timer, 8, plain)
 		s.Timed = append(s.Timed, r.Rule)
@@ -128,7 +128,7 @@ func (b *builder) readTrigger(r *rule, misspelt, effect bool) {
 		}
 	}
 	r.Cause = strings.Join(cause, ", ")
-	if jitter := n.Key("jitter"); jitter != nil && !misspelt && !r.muddled && n.Get("delay") == nil && r.Trigger != engine.After && r.Trigger != engine.Every {
+	if jitter := n.Key("jitter"); jitter != nil && !misspelt && !r.muddled && n.Get("delay") == nil && r.Trigger != vm.After && r.Trigger != vm.Every {
 		b.badTransition(jitter.Pos, "`jitter` varies a `delay`, an `after` or an `every`, and this row has none").Hint("add one, or remove `jitter`")
 	}
 }
@@ -155,26 +155,26 @@ func brief(n *syntax.Node) string {
 func (b *builder) setTrigger(r *rule, key string, n *syntax.Node) {
 	switch key {
 	case "event":
-		r.Trigger, r.Tag = engine.OnEvent, b.eventTag(r.state.tree, n)
+		r.Trigger, r.Tag = vm.OnEvent, b.eventTag(r.state.tree, n)
 	case "delegate":
-		r.Trigger, r.Tag = engine.OnDelegate, b.delegate(r.state.tree, n)
+		r.Trigger, r.Tag = vm.OnDelegate, b.delegate(r.state.tree, n)
 	case "after":
-		r.Trigger = engine.After
+		r.Trigger = vm.After
 	case "every":
-		r.Trigger = engine.Every
+		r.Trigger = vm.Every
 	default:
-		r.Trigger = engine.OnResult
+		r.Trigger = vm.OnResult
 		switch n.Choice(b.problems, "`on`", "success", "failure", "iteration", "done") {
 		case -1:
 			r.muddled = true
 		case 0:
-			r.Result = engine.Succeeded
+			r.Result = vm.Succeeded
 		case 1:
-			r.Result = engine.Failed
+			r.Result = vm.Failed
 		case 2:
-			r.Trigger = engine.OnIteration
+			r.Trigger = vm.OnIteration
 			if result := r.node.Get("result").Choice(b.problems, "`result`", "success", "failure"); result >= 0 {
-				r.Result = engine.Succeeded + engine.Status(result)
+				r.Result = vm.Succeeded + vm.Status(result)
 			}
 		}
 	}
@@ -194,7 +194,7 @@ func (b *builder) readAction(r *rule, misspelt bool) {
 			Hint("add one; to act without changing state, write `to: stay` or move it to `effects`")
 	}
 	if priority := n.Get("priority").Choice(b.problems, "`priority`", "low", "normal", "medium", "high", "critical"); priority >= 0 {
-		r.Priority = engine.Low + engine.Priority(priority)
+		r.Priority = vm.Low + vm.Priority(priority)
 	}
 	r.Reenter = n.Get("return").Choice(b.problems, "`return`", "resume", "reenter") == 1
 	r.Resume = n.Get("reenter").Choice(b.problems, "`reenter`", "restart", "resume") == 1
@@ -211,13 +211,13 @@ func (b *builder) checkRule(r *rule) {
 		}
 	}
 	links := !s.IsRoot() && (s.node.Get("link") != nil || s.node.Get("candidates") != nil)
-	refuse("result", r.Trigger != engine.OnIteration, "`result` goes only with `on: iteration`", "for a state's result, write `on: success` or `on: failure`")
+	refuse("result", r.Trigger != vm.OnIteration, "`result` goes only with `on: iteration`", "for a state's result, write `on: success` or `on: failure`")
 	refuse("on", r.Any, "a row of `any` cannot have `on`", "move it to `transitions`, where it also sees the results of the states below")
-	refuse("on", r.Trigger == engine.OnIteration && links, "a linked tree has no passes", "write `on: done`")
-	refuse("on", r.Trigger == engine.OnResult && s.Repeat && len(s.children) == 0,
+	refuse("on", r.Trigger == vm.OnIteration && links, "a linked tree has no passes", "write `on: done`")
+	refuse("on", r.Trigger == vm.OnResult && s.Repeat && len(s.children) == 0,
 		s.Name+" repeats, so it is never done", "write `on: iteration`, with a `result` if need be")
 	refuse("priority", r.onResult(), "`priority` cannot go with `on`", "rows with `on` are tried in written order")
-	refuse("delay", r.onResult() || r.Trigger == engine.After || r.Trigger == engine.Every,
+	refuse("delay", r.onResult() || r.Trigger == vm.After || r.Trigger == vm.Every,
 		"`delay` cannot go with `on`, `after` or `every`", "make the time longer, or wait in a state of its own")
 	refuse("return", n.Get("push") == nil && n.Get("to") != nil, "`return` says how a `push` comes back, and this row has none", "to come back from a push, write `to: return`")
 }
@@ -229,20 +229,20 @@ func (b *builder) compileRule(r *rule, sc scope) {
 	}
 	if r.muddled {
 		sc.event = expr.Invalid()
-	} else if r.Trigger == engine.OnEvent {
+	} else if r.Trigger == vm.OnEvent {
 		sc.event = b.eventValue(r.Tag, func() { r.ReadsEvent = true })
 	}
-	var jitter func(*engine.Agent) time.Duration
+	var jitter func(*vm.Agent) time.Duration
 	if given := n.Get("jitter"); given != nil {
 		jitter = sc.duration(given, "`jitter`")
 	}
 	switch r.Trigger {
-	case engine.After:
+	case vm.After:
 		after := sc.span(n.Get("after"), "`after`")
 		if r.Period = jittered(after.Duration(), jitter); after.Const && jitter == nil {
 			r.fixedWait = new(r.Period(nil))
 		}
-	case engine.Every:
+	case vm.Every:
 		r.Period = jittered(sc.interval(n.Get("every")), jitter)
 	default:
 	}
@@ -254,9 +254,9 @@ func (b *builder) compileRule(r *rule, sc scope) {
 	b.compileRows(r.do, sc)
 }
 
-func jittered(period, jitter func(*engine.Agent) time.Duration) func(*engine.Agent) time.Duration {
+func jittered(period, jitter func(*vm.Agent) time.Duration) func(*vm.Agent) time.Duration {
 	if jitter == nil {
 		return period
 	}
-	return func(a *engine.Agent) time.Duration { return a.Jittered(period(a), jitter(a)) }
+	return func(a *vm.Agent) time.Duration { return a.Jittered(period(a), jitter(a)) }
 }

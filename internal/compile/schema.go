@@ -6,9 +6,9 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (b *builder) readSchema(t *tree) {
@@ -55,9 +55,9 @@ func (b *builder) checkStorage(t *tree, what string, stored *value.Type, pos dia
 }
 
 // useSpace makes a record or a service one of the program's requirements.
-func (b *builder) useSpace(wanted engine.Space, pos diag.Pos) uint8 {
+func (b *builder) useSpace(wanted vm.Space, pos diag.Pos) uint8 {
 	spaces := b.program.Spaces
-	at := slices.IndexFunc(spaces, func(s engine.Space) bool { return s.Name == wanted.Name && s.Type == wanted.Type })
+	at := slices.IndexFunc(spaces, func(s vm.Space) bool { return s.Name == wanted.Name && s.Type == wanted.Type })
 	if at < 0 && b.alternatives && !wanted.Boxed {
 		at = b.sameData(wanted)
 	}
@@ -66,8 +66,8 @@ func (b *builder) useSpace(wanted engine.Space, pos diag.Pos) uint8 {
 		spaces[at].Optional = spaces[at].Optional && wanted.Optional
 		return uint8(at + 1)
 	}
-	if len(spaces) == engine.MaxSpaces {
-		b.problems.Error(pos, "too-large", "a tree can use at most %d records and services", engine.MaxSpaces)
+	if len(spaces) == vm.MaxSpaces {
+		b.problems.Error(pos, "too-large", "a tree can use at most %d records and services", vm.MaxSpaces)
 		return 1
 	}
 	b.program.Spaces = append(spaces, wanted)
@@ -75,9 +75,9 @@ func (b *builder) useSpace(wanted engine.Space, pos diag.Pos) uint8 {
 }
 
 // sameData finds the space of another top tree that is the wanted one, though only one of the two has a schema to name it.
-func (b *builder) sameData(wanted engine.Space) int {
+func (b *builder) sameData(wanted vm.Space) int {
 	spaces := b.program.Spaces
-	ofType := func(s engine.Space) bool { return s.Type == wanted.Type }
+	ofType := func(s vm.Space) bool { return s.Type == wanted.Type }
 	at := slices.IndexFunc(spaces, ofType)
 	switch {
 	case at < 0 || slices.ContainsFunc(spaces[at+1:], ofType):
@@ -90,14 +90,14 @@ func (b *builder) sameData(wanted engine.Space) int {
 	return at
 }
 
-func spaceOf(datum *catalog.Datum) engine.Space {
-	return engine.Space{Name: datum.Name, Type: datum.Type, Service: datum.Service}
+func spaceOf(datum *catalog.Datum) vm.Space {
+	return vm.Space{Name: datum.Name, Type: datum.Type, Service: datum.Service}
 }
 
 // datumValue is a record or a service as an expression names it.
 func (b *builder) datumValue(datum *catalog.Datum, pos diag.Pos) *expr.Expr {
 	space := b.useSpace(spaceOf(datum), pos)
-	e := expr.Stored(b.universe.Of(datum.Type), engine.Loc{Space: space})
+	e := expr.Stored(b.universe.Of(datum.Type), vm.Loc{Space: space})
 	e.Reads.Spaces = 1 << space
 	e.ReadOnly = "the schema does not mark it writable"
 	e.Writable, e.WritableFields = slices.Contains(datum.Writable, "*"), datum.Writable
@@ -120,7 +120,7 @@ func (b *builder) noteWrite(place *expr.Expr) {
 // type, told apart by the field's name if there are several. A tree without a
 // schema may ask its host for anything.
 func (b *builder) handleSpace(node *catalog.Node, field *catalog.Field, pos diag.Pos) uint8 {
-	wanted := engine.Space{Type: field.Type.Go}
+	wanted := vm.Space{Type: field.Type.Go}
 	if schema := b.top.schema; schema != nil {
 		datum := datumFor(schema, field.Name, field.Type.Go)
 		if datum == nil {

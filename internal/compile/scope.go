@@ -7,10 +7,10 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // scope is what the expressions at one place of a tree can name. It is a value,
@@ -98,12 +98,12 @@ func (sc scope) rowValue(r *row, unstarted bool) *expr.Expr {
 
 func (sc scope) fieldValue(r *row, field *catalog.Field, unstarted bool) *expr.Expr {
 	initial := unsafe.Add(r.spec.Template, field.Offset)
-	at, owner := engine.Loc{Space: r.Data.Space, Offset: r.Data.Offset + engine.Offset(field.Offset)}, r.State
+	at, owner := vm.Loc{Space: r.Data.Space, Offset: r.Data.Offset + vm.Offset(field.Offset)}, r.State
 	switch {
 	case unstarted:
 		return expr.Constant(field.Type, initial)
 	case sc.early && !owner.IsRoot():
-		return expr.Indirect(field.Type, func(a *engine.Agent) unsafe.Pointer {
+		return expr.Indirect(field.Type, func(a *vm.Agent) unsafe.Pointer {
 			if a.IsEntered(owner) {
 				return a.At(at)
 			}
@@ -159,7 +159,7 @@ func (sc scope) Function(name string, at diag.Pos) *expr.Function {
 func (sc scope) FunctionNames() []string { return sc.nodeNames(sc.tree, catalog.Kind.InExpressions) }
 
 // condition is nil for one that is absent.
-func (sc scope) condition(n *syntax.Node) *engine.Cond {
+func (sc scope) condition(n *syntax.Node) *vm.Cond {
 	if n == nil {
 		return nil
 	}
@@ -169,7 +169,7 @@ func (sc scope) condition(n *syntax.Node) *engine.Cond {
 	return sc.compiler().Condition(n).Cond()
 }
 
-func (sc scope) duration(n *syntax.Node, what string) func(*engine.Agent) time.Duration {
+func (sc scope) duration(n *syntax.Node, what string) func(*vm.Agent) time.Duration {
 	return sc.span(n, what).Duration()
 }
 
@@ -181,7 +181,7 @@ func (sc scope) span(n *syntax.Node, what string) *expr.Expr {
 	return e
 }
 
-func (sc scope) interval(n *syntax.Node) func(*engine.Agent) time.Duration {
+func (sc scope) interval(n *syntax.Node) func(*vm.Agent) time.Duration {
 	e := sc.compiler().Value(n, value.Duration)
 	if e.Const && e.Int(nil) <= 0 {
 		sc.problems.Error(n.Pos, "bad-value", "`every` must be more than zero").Hint("for every update, leave it out, or write `if: true` on a row")

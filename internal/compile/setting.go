@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Setting is a Go value for a param. Its fields are unexported because the public Setting is defined as this type.
@@ -25,7 +25,7 @@ func NewSetting(name string, of reflect.Type, at unsafe.Pointer) Setting {
 }
 
 // SettingsOf gives the arguments of a call of tree.
-func SettingsOf(tree *engine.Callable, call engine.Call) (settings []Setting) {
+func SettingsOf(tree *vm.Callable, call vm.Call) (settings []Setting) {
 	for i, v := range tree.Params() {
 		setting := Setting{name: v.Name, at: v.Type.New(), as: v.Type}
 		v.Type.Copy(setting.at, call.Argument(i))
@@ -35,7 +35,7 @@ func SettingsOf(tree *engine.Callable, call engine.Call) (settings []Setting) {
 }
 
 // Write stores the setting where place says that its param lies.
-func (s Setting) Write(p *engine.Program, tree *engine.Tree, place func(*engine.Variable) unsafe.Pointer) error {
+func (s Setting) Write(p *vm.Program, tree *vm.Tree, place func(*vm.Variable) unsafe.Pointer) error {
 	variable, err := FindVariable(tree, s.name)
 	if err != nil {
 		return err
@@ -50,13 +50,13 @@ func (s Setting) Write(p *engine.Program, tree *engine.Tree, place func(*engine.
 }
 
 // Give returns a call of tree with the setting among its arguments.
-func (s Setting) Give(p *engine.Program, tree *engine.Callable, call engine.Call) (engine.Call, error) {
-	err := s.Write(p, tree.Tree, func(v *engine.Variable) unsafe.Pointer { return call.OwnArgument(slices.Index(tree.Params(), v)) })
+func (s Setting) Give(p *vm.Program, tree *vm.Callable, call vm.Call) (vm.Call, error) {
+	err := s.Write(p, tree.Tree, func(v *vm.Variable) unsafe.Pointer { return call.OwnArgument(slices.Index(tree.Params(), v)) })
 	return call, err
 }
 
 // Store writes a Go value to a place for a variable, if it fits.
-func Store(p *engine.Program, variable *engine.Variable, at unsafe.Pointer, as *value.Type, from unsafe.Pointer) error {
+func Store(p *vm.Program, variable *vm.Variable, at unsafe.Pointer, as *value.Type, from unsafe.Pointer) error {
 	if !variable.Type.Accepts(as) && !value.Spelled(variable.Type, as) {
 		return fmt.Errorf("%s is %s, and not Go's %s", variable.Name, variable.Type.Phrase(), as.Go)
 	}

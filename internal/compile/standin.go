@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (b *builder) readNodes(t *tree) {
@@ -112,7 +112,7 @@ func (b *builder) standIn(r *row, sc scope) {
 		plot.ticks = func(agent) int64 { return first }
 	}
 	write := b.stubOutputs(r, stub.Get("outputs"), sc)
-	step := func(node unsafe.Pointer, a agent, by int64) engine.Status {
+	step := func(node unsafe.Pointer, a agent, by int64) vm.Status {
 		for _, w := range write {
 			w(a, node)
 		}
@@ -120,20 +120,20 @@ func (b *builder) standIn(r *row, sc scope) {
 		*count += by
 		return plot.after(a, *count)
 	}
-	r.Enter = func(node unsafe.Pointer, a agent) engine.Status { return step(node, a, 0) }
-	r.Tick = func(node unsafe.Pointer, a agent) engine.Status { return step(node, a, 1) }
-	if r.Flow == engine.FlowCustom {
+	r.Enter = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 0) }
+	r.Tick = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 1) }
+	if r.Flow == vm.FlowCustom {
 		r.Enter, r.Tick, r.Compose = nil, nil, inTurn
 	}
 }
 
-func inTurn(node unsafe.Pointer, _ agent, children engine.Children) engine.Status {
+func inTurn(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {
 	for place := (*int64)(node); *place < int64(children.Len()); *place++ {
-		if result := children.Run(int(*place)); result != engine.Succeeded {
+		if result := children.Run(int(*place)); result != vm.Succeeded {
 			return result
 		}
 	}
-	return engine.Succeeded
+	return vm.Succeeded
 }
 
 func (b *builder) stubOutputs(r *row, n *syntax.Node, sc scope) (write []func(agent, unsafe.Pointer)) {
@@ -169,11 +169,11 @@ func (b *builder) standInCall(spec *catalog.Node, sc scope) catalog.Call {
 	store := func(agent, unsafe.Pointer) {}
 	if stub != nil && spec.Result != nil {
 		if e := sc.compiler().Value(stub, spec.Result); e.Valid() {
-			store = e.Storer(spec.Result, engine.Site{Name: spec.Name})
+			store = e.Storer(spec.Result, vm.Site{Name: spec.Name})
 		}
 	}
-	return func(_, _, result unsafe.Pointer, a agent) engine.Status {
+	return func(_, _, result unsafe.Pointer, a agent) vm.Status {
 		store(a, result)
-		return engine.Succeeded
+		return vm.Succeeded
 	}
 }

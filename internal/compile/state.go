@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// state is an engine.State with what the compiler knows of it.
+// state is an vm.State with what the compiler knows of it.
 type state struct {
-	*engine.State
+	*vm.State
 	node     *syntax.Node
 	pos      diag.Pos
 	tree     *tree
@@ -33,11 +33,11 @@ type state struct {
 	laterHold bool
 
 	// The rest is for warnings.
-	assigns     *bool           // assignsOnEntry, once it has been asked
-	choice      bool            // its parent's selection may take it
-	alwaysDrawn bool            // its utility is a constant above zero
-	usesGame    bool            // it has a node of the game's
-	requested   []*engine.State // the targets that those nodes are given
+	assigns     *bool       // assignsOnEntry, once it has been asked
+	choice      bool        // its parent's selection may take it
+	alwaysDrawn bool        // its utility is a constant above zero
+	usesGame    bool        // it has a node of the game's
+	requested   []*vm.State // the targets that those nodes are given
 	findsChild  *bool
 }
 
@@ -49,7 +49,7 @@ func stateKeys() []string {
 
 func (b *builder) newState(t *tree, parent *state, name string, n *syntax.Node, pos diag.Pos) *state {
 	s := &state{
-		State: &engine.State{ID: uint16(len(b.program.States)), Name: name, Tree: t.Tree, Site: expr.SiteAt(name, pos)},
+		State: &vm.State{ID: uint16(len(b.program.States)), Name: name, Tree: t.Tree, Site: expr.SiteAt(name, pos)},
 		node:  n, pos: pos, tree: t, parent: parent,
 	}
 	if parent != nil {
@@ -73,7 +73,7 @@ func (b *builder) readChildren(s *state) {
 			return
 		}
 		name := pair.Key.Text
-		if targetWord(name) != engine.NoTarget || name == "" || name != strings.TrimSpace(name) || strings.Contains(name, "/") {
+		if targetWord(name) != vm.NoTarget || name == "" || name != strings.TrimSpace(name) || strings.Contains(name, "/") {
 			b.problems.Error(pair.Key.Pos, "bad-name", "%q cannot name a state", name).
 				Hint("a name has no slash and no space at either end, and is none of root, next, stay, return, succeed, fail and finish")
 		}
@@ -175,7 +175,7 @@ func (b *builder) readBody(s *state) {
 
 func (b *builder) readSelection(s *state) {
 	n := s.node
-	s.Select = engine.Selection(max(0, n.Get("select").Choice(b.problems, "`select`", "first", "self", "random", "best", "weighted")))
+	s.Select = vm.Selection(max(0, n.Get("select").Choice(b.problems, "`select`", "first", "self", "random", "best", "weighted")))
 	start := n.Get("start")
 	if start != nil && n.Get("select") != nil {
 		b.problems.Error(n.Key("start").Pos, "bad-state", "`start` and `select` both say which child is chosen").Hint("keep one")

@@ -4,8 +4,8 @@ package compile
 // tree, of which a program has one copy however many rows name it.
 
 import (
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type steps struct {
@@ -20,12 +20,12 @@ type step struct {
 	definition
 	user     *tree
 	tree     *tree // nil until it has been read
-	callable *engine.Callable
+	callable *vm.Callable
 }
 
-func (b *builder) needAgenda() *engine.Agenda {
+func (b *builder) needAgenda() *vm.Agenda {
 	if b.program.Agenda == nil {
-		b.program.Agenda, b.steps.byNode = &engine.Agenda{Region: b.newRegion()}, map[*syntax.Node]*step{}
+		b.program.Agenda, b.steps.byNode = &vm.Agenda{Region: b.newRegion()}, map[*syntax.Node]*step{}
 		b.program.Agenda.Region.KeepsEvents = true
 	}
 	return b.program.Agenda
@@ -38,9 +38,9 @@ func (b *builder) readSteps(root *state) {
 		return
 	}
 	if agenda.At == 0 {
-		root.memory = append(root.memory, &request{uint64(engine.AgendaSize), 4, plain, &agenda.At})
-		root.wantRecord(&agenda.Region.Head, engine.HeadSize+1, plain)
-		root.wantRecord(&agenda.Region.Latch, engine.LatchSize, plain)
+		root.memory = append(root.memory, &request{uint64(vm.AgendaSize), 4, plain, &agenda.At})
+		root.wantRecord(&agenda.Region.Head, vm.HeadSize+1, plain)
+		root.wantRecord(&agenda.Region.Latch, vm.LatchSize, plain)
 		root.want(&agenda.Region.RootAt, 2, plain)
 	}
 	views := map[*tree]*tree{}
@@ -72,9 +72,9 @@ func seenFromStep(t *tree, views map[*tree]*tree) *tree {
 	return &seen
 }
 
-func (b *builder) enlistStep(t *tree) *engine.Callable {
+func (b *builder) enlistStep(t *tree) *vm.Callable {
 	agenda := b.program.Agenda
-	callable := engine.NewCallable(b.universe, t.Tree, len(agenda.Steps))
+	callable := vm.NewCallable(b.universe, t.Tree, len(agenda.Steps))
 	t.Reach = t.Variables
 	agenda.Steps, agenda.Region.Roots = append(agenda.Steps, callable), append(agenda.Region.Roots, t.Root)
 	return callable

@@ -8,14 +8,14 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-type agent = *engine.Agent
+type agent = *vm.Agent
 
 func (b *builder) readStock(r *row) {
 	switch r.name {
@@ -49,46 +49,46 @@ func (b *builder) readStock(r *row) {
 		b.stockMock(r)
 	case "succeed", "fail":
 		b.fields(r)
-		result := engine.StatusOf(r.name == "succeed")
-		r.Instant, r.Enter = true, func(unsafe.Pointer, agent) engine.Status { return result }
+		result := vm.StatusOf(r.name == "succeed")
+		r.Instant, r.Enter = true, func(unsafe.Pointer, agent) vm.Status { return result }
 	default:
 		b.fields(r) // idle has no hooks
 	}
 }
 
-func succeededIf(done bool) engine.Status {
+func succeededIf(done bool) vm.Status {
 	if done {
-		return engine.Succeeded
+		return vm.Succeeded
 	}
-	return engine.Running
+	return vm.Running
 }
 
 // always makes an action the whole of an instant task.
-func always(action func(agent)) engine.Hook {
-	return func(_ unsafe.Pointer, a agent) engine.Status {
+func always(action func(agent)) vm.Hook {
+	return func(_ unsafe.Pointer, a agent) vm.Status {
 		if action != nil {
 			action(a)
 		}
-		return engine.Succeeded
+		return vm.Succeeded
 	}
 }
 
 func (b *builder) stockWait(r *row) {
 	field := b.fields(r, "for", "jitter")
-	r.Ticking = engine.TickOnTimer
+	r.Ticking = vm.TickOnTimer
 	r.state.want(&r.Timer, 8, plain)
 	r.build = func(sc scope) {
 		period, timer := sc.duration(b.need(r, field, "for"), "`for`"), r.Timer
 		if jitter := field("jitter"); jitter != nil {
 			period = jittered(period, sc.duration(jitter, "`jitter`"))
 		}
-		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 			due := a.In(period(a))
-			*engine.Cell[time.Duration](a, timer) = due
+			*vm.Cell[time.Duration](a, timer) = due
 			return succeededIf(a.Due(due))
 		}
-		r.Tick = func(_ unsafe.Pointer, a agent) engine.Status {
-			return succeededIf(a.Due(*engine.Cell[time.Duration](a, timer)))
+		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
+			return succeededIf(a.Due(*vm.Cell[time.Duration](a, timer)))
 		}
 	}
 }
@@ -102,19 +102,19 @@ func (b *builder) conditionOf(r *row) *syntax.Node {
 }
 
 func (b *builder) stockWaitUntil(r *row) {
-	r.Ticking = engine.TickPolls
+	r.Ticking = vm.TickPolls
 	r.build = func(sc scope) {
 		cond := sc.condition(b.conditionOf(r))
 		r.Cond = cond
-		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status { return succeededIf(a.Heeded(cond).Test(a)) }
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.Heeded(cond).Test(a)) }
 		r.Tick, r.Reads = r.Enter, cond.Reads
 	}
 }
 
 func (b *builder) stockWaitFor(r *row) {
 	tag := b.eventTag(r.tree, b.need(r, b.fields(r, "event"), "event"))
-	r.Ticking = engine.TickOnEvents
-	r.Tick = func(_ unsafe.Pointer, a agent) engine.Status { return succeededIf(a.FindEvent(tag, false) != nil) }
+	r.Ticking = vm.TickOnEvents
+	r.Tick = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.FindEvent(tag, false) != nil) }
 }
 
 func (b *builder) stockSet(r *row) {
@@ -149,12 +149,12 @@ func (b *builder) stockSend(r *row) {
 				}
 			})
 		}
-		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 			event := a.Draft(tag)
 			for _, f := range fill {
 				f(a, event)
 			}
-			return engine.StatusOf(a.Send(event) == nil)
+			return vm.StatusOf(a.Send(event) == nil)
 		}
 	}
 }
@@ -165,11 +165,11 @@ func (b *builder) stockDelegate(r *row) {
 		r.Instant, r.Enter = true, always(func(a agent) { a.Broadcast(delegate) })
 		return
 	}
-	r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+	r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 		a.Listen(delegate)
-		return engine.Running
+		return vm.Running
 	}
-	r.Hear = func(unsafe.Pointer, agent, value.Tag) engine.Status { return engine.Succeeded }
+	r.Hear = func(unsafe.Pointer, agent, value.Tag) vm.Status { return vm.Succeeded }
 }
 
 func (b *builder) stockMove(r *row) {
@@ -187,10 +187,10 @@ func (b *builder) stockMove(r *row) {
 			return func(agent) float64 { return absent }
 		}
 		at, to, speed, within := place.Addr, c.Value(b.need(r, field, "to"), value.Vector).Vec, number("speed", 1), number("within", 0)
-		r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 			return succeededIf(to(a).Sub(*(*value.Vec)(at(a))).Length() <= within(a))
 		}
-		r.Tick = func(_ unsafe.Pointer, a agent) engine.Status {
+		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
 			step := math.Max(0, speed(a)*(float64(a.Delta())/float64(time.Second)))
 			return succeededIf(moveToward((*value.Vec)(at(a)), to(a), step, within(a)))
 		}

@@ -7,17 +7,17 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // plannedStep is one step of a row.
 type plannedStep struct {
 	*step
 	with *syntax.Node
-	call engine.Call // with the constants
-	fill []func(agent, *engine.Call)
+	call vm.Call // with the constants
+	fill []func(agent, *vm.Call)
 }
 
 func (b *builder) stockPlan(r *row) {
@@ -30,8 +30,8 @@ func (b *builder) stockPlan(r *row) {
 	if list.Kind == syntax.List {
 		items = list.Items
 	}
-	if len(items) > engine.MaxSteps {
-		b.problems.Error(list.Pos, "too-large", "a plan can have at most %d steps", engine.MaxSteps).Hint("join some of them in one tree")
+	if len(items) > vm.MaxSteps {
+		b.problems.Error(list.Pos, "too-large", "a plan can have at most %d steps", vm.MaxSteps).Hint("join some of them in one tree")
 		items = nil
 	}
 	var planned []plannedStep
@@ -48,9 +48,9 @@ func (b *builder) stockPlan(r *row) {
 			planned[i].compile(sc)
 		}
 	}
-	r.Enter = func(_ unsafe.Pointer, a agent) engine.Status {
+	r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 		if a.OpenPlan(len(planned), replace, nil) != nil {
-			return engine.Failed
+			return vm.Failed
 		}
 		for i := range planned {
 			call := a.AddStep(planned[i].call)
@@ -59,7 +59,7 @@ func (b *builder) stockPlan(r *row) {
 			}
 		}
 		a.ClosePlan()
-		return engine.Succeeded
+		return vm.Succeeded
 	}
 }
 
@@ -86,7 +86,7 @@ func (p *plannedStep) compile(sc scope) {
 			sc.compiler().Store(e, params[at].Type, p.call.OwnArgument(at), pair.Value.Pos)
 		default:
 			store := e.Storer(params[at].Type, expr.SiteAt("with", pair.Value.Pos))
-			p.fill = append(p.fill, func(a agent, call *engine.Call) { store(a, call.OwnArgument(at)) })
+			p.fill = append(p.fill, func(a agent, call *vm.Call) { store(a, call.OwnArgument(at)) })
 			p.tree.variables[pair.Key.Text].secret = p.tree.variables[pair.Key.Text].secret || e.Secret
 		}
 	}
@@ -98,21 +98,21 @@ type awaiting struct{ Plan uint32 }
 func (b *builder) stockAwaitPlan(r *row) {
 	b.needAgenda()
 	b.fields(r)
-	r.Ticking, r.DataType = engine.TickPolls, b.universe.Of(reflect.TypeFor[awaiting]())
+	r.Ticking, r.DataType = vm.TickPolls, b.universe.Of(reflect.TypeFor[awaiting]())
 	r.Template = r.DataType.New()
 	b.wantValue(r.state, &r.Data, r.DataType)
-	r.Tick = func(data unsafe.Pointer, a agent) engine.Status { return a.PlanResult((*awaiting)(data).Plan) }
-	r.Enter = func(data unsafe.Pointer, a agent) engine.Status {
+	r.Tick = func(data unsafe.Pointer, a agent) vm.Status { return a.PlanResult((*awaiting)(data).Plan) }
+	r.Enter = func(data unsafe.Pointer, a agent) vm.Status {
 		(*awaiting)(data).Plan = a.PlanSerial()
 		return a.PlanResult(a.PlanSerial())
 	}
 }
 
 func (b *builder) stockCancelCommand(r *row) {
-	reason := engine.ReasonCanceled
+	reason := vm.ReasonCanceled
 	if n := b.fields(r, "reason")("reason"); n != nil {
 		reason = b.universe.Tags.Name(b.readTag(n))
 	}
 	r.Instant = true
-	r.Enter = func(_ unsafe.Pointer, a agent) engine.Status { return engine.StatusOf(a.CancelRunning(reason)) }
+	r.Enter = func(_ unsafe.Pointer, a agent) vm.Status { return vm.StatusOf(a.CancelRunning(reason)) }
 }

@@ -3,29 +3,29 @@ package compile
 import (
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // targetWord is NoTarget for what may be the name of a state.
-func targetWord(name string) engine.Target {
+func targetWord(name string) vm.Target {
 	switch name {
 	case "root":
-		return engine.ToRoot
+		return vm.ToRoot
 	case "next":
-		return engine.ToNext
+		return vm.ToNext
 	case "stay":
-		return engine.ToStay
+		return vm.ToStay
 	case "return":
-		return engine.ToReturn
+		return vm.ToReturn
 	case "succeed":
-		return engine.ToSucceed
+		return vm.ToSucceed
 	case "fail":
-		return engine.ToFail
+		return vm.ToFail
 	case "finish":
-		return engine.ToFinish
+		return vm.ToFinish
 	default:
-		return engine.NoTarget
+		return vm.NoTarget
 	}
 }
 
@@ -43,8 +43,8 @@ func (s *state) isNamed(name string) bool {
 	return false
 }
 
-func (t *tree) targets() []*engine.State {
-	states := make([]*engine.State, len(t.states))
+func (t *tree) targets() []*vm.State {
+	states := make([]*vm.State, len(t.states))
 	for i, s := range t.states {
 		states[i] = s.State
 	}
@@ -67,21 +67,21 @@ func (b *builder) resolveTargets(t *tree) {
 }
 
 // readTarget resolves a target as seen from a state.
-func (b *builder) readTarget(from *state, n *syntax.Node) engine.Target {
+func (b *builder) readTarget(from *state, n *syntax.Node) vm.Target {
 	name, ok := n.Scalar(b.problems, "a target")
 	if !ok {
-		return engine.NoTarget
+		return vm.NoTarget
 	}
-	if word := targetWord(name); word != engine.NoTarget {
-		if word == engine.ToNext && from.Next() == nil {
+	if word := targetWord(name); word != vm.NoTarget {
+		if word == vm.ToNext && from.Next() == nil {
 			b.problems.Error(n.Pos, "no-target", "%s has no next sibling", from.Name).Hint("name a state, or write root")
-			return engine.NoTarget
+			return vm.NoTarget
 		}
 		return word
 	}
 	switch found := from.tree.index.find(name); len(found) {
 	case 1:
-		return engine.Target(found[0].ID)
+		return vm.Target(found[0].ID)
 	case 0:
 		problem := b.problems.Error(n.Pos, "unknown-state", "there is no state %q", name).Hint("a row can name only the states of its own tree")
 		if !b.problems.Full() {
@@ -90,19 +90,19 @@ func (b *builder) readTarget(from *state, n *syntax.Node) engine.Target {
 	default:
 		b.problems.Error(n.Pos, "ambiguous-state", "%q fits more than one state", name).Hint("write one of %s", fullPaths(found))
 	}
-	return engine.NoTarget
+	return vm.NoTarget
 }
 
 // checkTarget refuses keys that do not go with the row's target, and notes who can hold a push.
 func (b *builder) checkTarget(r *rule) {
 	s, pos := r.state, r.target.Pos
 	switch {
-	case r.Target == engine.NoTarget:
-	case r.Target == engine.ToFinish && !r.onResult() && !r.muddled:
+	case r.Target == vm.NoTarget:
+	case r.Target == vm.ToFinish && !r.onResult() && !r.muddled:
 		b.badTransition(pos, "`finish` ends the tree with the result that triggered the row, so it needs `on`").Hint("write succeed or fail")
-	case r.Push && r.Target < 0 && r.Target != engine.ToNext:
+	case r.Push && r.Target < 0 && r.Target != vm.ToNext:
 		b.badTransition(pos, "`push` takes a state or next").Hint("write `to: %s`", r.target.Text)
-	case r.Resume && (r.Push || r.Target != engine.Target(s.ID) && (r.Target != engine.ToRoot || !s.IsRoot())):
+	case r.Resume && (r.Push || r.Target != vm.Target(s.ID) && (r.Target != vm.ToRoot || !s.IsRoot())):
 		b.badTransition(r.node.Key("reenter").Pos, "`reenter: resume` is for a row that targets its own state").
 			Hint("remove it; to come back to a state where it was left, use `push`")
 	case r.Push:
@@ -138,4 +138,4 @@ func (b *builder) markHolders(r *rule) {
 }
 
 // stateOf finds a state among those that the current passes are working on.
-func (b *builder) stateOf(s *engine.State) *state { return b.states[s.ID-b.states[0].ID] }
+func (b *builder) stateOf(s *vm.State) *state { return b.states[s.ID-b.states[0].ID] }

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // tree is one copy of a definition.
 type tree struct {
-	*engine.Tree
+	*vm.Tree
 	node   *syntax.Node
 	source *Source
 	outer  *tree // whose names it sees too
@@ -61,7 +61,7 @@ func rootKeys() []string {
 
 // readTree copies a definition in as a tree with a root of its own. The user is
 // the tree that links or runs it, and parent the state above the root.
-func (b *builder) readTree(d definition, user *tree, parent *state, region *engine.Region) *tree {
+func (b *builder) readTree(d definition, user *tree, parent *state, region *vm.Region) *tree {
 	t := b.newTree(d, user)
 	t.Region = region
 	b.open[d.node] = true
@@ -76,8 +76,8 @@ func (b *builder) readTree(d definition, user *tree, parent *state, region *engi
 	}
 	b.readBodyAndRows(t.root)
 	if d.isBehavior() {
-		t.root.OnResult = []*engine.Rule{{
-			State: t.Root, Trigger: engine.OnResult, Target: engine.ToFinish, Site: t.root.Site, Cause: "behavior done",
+		t.root.OnResult = []*vm.Rule{{
+			State: t.Root, Trigger: vm.OnResult, Target: vm.ToFinish, Site: t.root.Site, Cause: "behavior done",
 		}}
 	}
 	b.resolveTargets(t)
@@ -86,7 +86,7 @@ func (b *builder) readTree(d definition, user *tree, parent *state, region *engi
 
 func (b *builder) newTree(d definition, user *tree) *tree {
 	t := &tree{
-		Tree: &engine.Tree{Name: d.name}, node: d.node, source: d.source, outer: d.outer,
+		Tree: &vm.Tree{Name: d.name}, node: d.node, source: d.source, outer: d.outer,
 		variables: map[string]*variable{}, rowNames: map[string]bool{}, entity: user != nil && user.entity,
 	}
 	if name := d.node.Get("name"); given(name) {

@@ -9,20 +9,20 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Unit is a compiled tree with what is needed to extend it. Its fields are
 // unexported because the public Tree is defined as this type.
 type Unit struct {
-	program  *engine.Program
+	program  *vm.Program
 	source   *Source
 	registry *catalog.Registry
 	options  Options
 	warnings []*diag.Problem
-	targets  []*engine.State
+	targets  []*vm.State
 	size     size
 
 	// base is the unit that was loaded; this one has its extensions too.
@@ -41,7 +41,7 @@ type Unit struct {
 }
 
 // Program is what the engine runs.
-func (u *Unit) Program() *engine.Program { return u.program }
+func (u *Unit) Program() *vm.Program { return u.program }
 
 // Registry is the one that the tree was compiled with.
 func (u *Unit) Registry() *catalog.Registry { return u.registry }
@@ -68,13 +68,13 @@ func (u *Unit) Warnings() []*diag.Problem { return u.warnings }
 func (u *Unit) Base() *Unit { return u.base }
 
 // UnitOf is the unit that a program belongs to.
-func UnitOf(p *engine.Program) *Unit {
+func UnitOf(p *vm.Program) *Unit {
 	unit, _ := p.Owner.(*Unit)
 	return unit
 }
 
 // FindState resolves a name among the tree's own states, as a target would be.
-func (u *Unit) FindState(name string) (*engine.State, error) {
+func (u *Unit) FindState(name string) (*vm.State, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.index == nil {
@@ -121,8 +121,8 @@ func Unknown(tree, what, name string, among []string) error {
 }
 
 // FindVariable finds a var or a param of the tree that was loaded.
-func FindVariable(t *engine.Tree, name string) (*engine.Variable, error) {
-	if at := slices.IndexFunc(t.Reach, func(v *engine.Variable) bool { return v.Name == name }); at >= 0 {
+func FindVariable(t *vm.Tree, name string) (*vm.Variable, error) {
+	if at := slices.IndexFunc(t.Reach, func(v *vm.Variable) bool { return v.Name == name }); at >= 0 {
 		return t.Reach[at], nil
 	}
 	names := make([]string, len(t.Reach))

@@ -4,15 +4,15 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // variable is a var or a param of one copy of a tree.
 type variable struct {
-	*engine.Variable
+	*vm.Variable
 	key    *syntax.Node
 	secret bool
 
@@ -20,7 +20,7 @@ type variable struct {
 	placed bool
 	// onBoard says that it is a var of the blackboard, and twin is the one that was there first under its name.
 	onBoard bool
-	twin    *engine.Variable
+	twin    *vm.Variable
 	// unbound says that its tree is linked, and the link gives it nothing.
 	unbound bool
 	// shared is the place that stands for it, if a link shares it.
@@ -48,7 +48,7 @@ func (b *builder) readVariables(t *tree, key string) {
 			continue
 		}
 		v := &variable{
-			Variable: &engine.Variable{Name: name, Type: declared.Type, Default: declared.Default, Param: isParam},
+			Variable: &vm.Variable{Name: name, Type: declared.Type, Default: declared.Default, Param: isParam},
 			key:      pair.Key,
 			secret:   pair.Value.Get("authority").Choice(b.problems, "`authority`", "server", "any") == 0,
 		}

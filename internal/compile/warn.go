@@ -3,8 +3,8 @@ package compile
 import (
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // warn reports what is legal but is probably not meant. It runs on a finished
@@ -59,7 +59,7 @@ func (b *builder) warnNoScore(s *state) {
 }
 
 func (s *state) selectsByUtility() bool {
-	return s.Select == engine.SelectBest || s.Select == engine.SelectWeighted
+	return s.Select == vm.SelectBest || s.Select == vm.SelectWeighted
 }
 
 func (b *builder) warnEmptySelections(s *state) {
@@ -95,10 +95,10 @@ func (b *builder) warnReactiveRestarts(r *row) (lasts bool) {
 			continue
 		}
 		lasts = true
-		if r.Flow == engine.FlowSequence && r.Reactive && i < len(r.children)-1 {
+		if r.Flow == vm.FlowSequence && r.Reactive && i < len(r.children)-1 {
 			b.problems.Warn(child.pos, "reactive-restart", "%s starts again in every cycle, and cancels the nodes after it", child.name).
 				Hint("put only checks and instant tasks ahead in a reactive_sequence, and the rest in a sequence")
 		}
 	}
-	return lasts || r.Flow == engine.FlowDelay || len(r.children) == 0 && !r.Instant
+	return lasts || r.Flow == vm.FlowDelay || len(r.children) == 0 && !r.Instant
 }

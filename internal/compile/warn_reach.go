@@ -3,11 +3,11 @@ package compile
 import (
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func alwaysHolds(c *engine.Cond) bool {
-	return c == nil || c.Formula != nil && c.Formula.Op == engine.True
+func alwaysHolds(c *vm.Cond) bool {
+	return c == nil || c.Formula != nil && c.Formula.Op == vm.True
 }
 
 // alwaysAdmitted reports whether nothing of the state's own can keep it from being selected.
@@ -19,8 +19,8 @@ func (s *state) alwaysAdmitted() bool {
 // alwaysFindsChild reports whether selection below the state cannot fail.
 func (s *state) alwaysFindsChild() bool {
 	if s.findsChild == nil {
-		s.findsChild = new(len(s.children) == 0 || s.Select == engine.SelectSelf || slices.ContainsFunc(s.children, func(child *state) bool {
-			return child.choice && child.alwaysSelected() && (s.Select != engine.SelectWeighted || child.alwaysDrawn)
+		s.findsChild = new(len(s.children) == 0 || s.Select == vm.SelectSelf || slices.ContainsFunc(s.children, func(child *state) bool {
+			return child.choice && child.alwaysSelected() && (s.Select != vm.SelectWeighted || child.alwaysDrawn)
 		}))
 	}
 	return *s.findsChild
@@ -56,7 +56,7 @@ func (b *builder) warnUnreachable(t *tree) {
 }
 
 func remedyForUnreachable(s *state) string {
-	if s.choice && s.parent.Select == engine.SelectFirst {
+	if s.choice && s.parent.Select == vm.SelectFirst {
 		return "selection never gets as far: give the states before it an `if`, or add a row that targets it"
 	}
 	return "no selection takes it, so add a row that targets it"
@@ -90,12 +90,12 @@ func (r *reach) choose(s *state) {
 	for at := s; at != nil && at.tree == s.tree && !r.onPath[at]; at = at.parent {
 		r.onPath[at], r.pending = true, append(r.pending, at)
 	}
-	if s.Select == engine.SelectSelf {
+	if s.Select == vm.SelectSelf {
 		return
 	}
 	for _, child := range s.children {
 		if child.choice {
-			if r.choose(child); s.Select == engine.SelectFirst && child.alwaysSelected() {
+			if r.choose(child); s.Select == vm.SelectFirst && child.alwaysSelected() {
 				return
 			}
 		}

@@ -3,7 +3,7 @@ package compile
 import (
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // warnResults matches the results of s and the states below it with the rows
@@ -11,7 +11,7 @@ import (
 // results that a search can bring up to the parent.
 func (b *builder) warnResults(s *state, handled outcomes) (held outcomes) {
 	for _, r := range s.OnResult {
-		if r.Trigger == engine.OnResult {
+		if r.Trigger == vm.OnResult {
 			handled = handled.or(outcomes{likely, likely}.only(r.Result))
 		}
 	}
@@ -24,11 +24,11 @@ func (b *builder) warnResults(s *state, handled outcomes) (held outcomes) {
 		held = held.or(b.warnResults(child, handled))
 	}
 	for _, r := range s.rules {
-		if r.Trigger == engine.OnResult && held.of(r.Result) == never || r.Trigger == engine.OnIteration && pass.of(r.Result) == never {
+		if r.Trigger == vm.OnResult && held.of(r.Result) == never || r.Trigger == vm.OnIteration && pass.of(r.Result) == never {
 			b.warnNeverFires(r)
 		}
 	}
-	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
+	for _, result := range []vm.Status{vm.Succeeded, vm.Failed} {
 		if s.emits(result) != 0 && own.or(pass).of(result) == never {
 			b.noEffect(s.node.Get("emit").Key(resultName(result)), s.Name+" never has this result", "remove it")
 		}
@@ -36,11 +36,11 @@ func (b *builder) warnResults(s *state, handled outcomes) (held outcomes) {
 	return held
 }
 
-func resultName(result engine.Status) string {
+func resultName(result vm.Status) string {
 	switch result {
-	case engine.Succeeded:
+	case vm.Succeeded:
 		return "success"
-	case engine.Failed:
+	case vm.Failed:
 		return "failure"
 	default:
 		return "a result"
@@ -50,7 +50,7 @@ func resultName(result engine.Status) string {
 func (b *builder) warnNeverFires(r *rule) {
 	s := r.state
 	problem := b.problems.Warn(r.pos, "never-fires", "this row waits for %s, which %s never has", resultName(r.Result), s.Name)
-	if s.Repeat && r.Trigger == engine.OnResult {
+	if s.Repeat && r.Trigger == vm.OnResult {
 		problem.Hint("a state that repeats is never done; write a row with `on: iteration`")
 	} else {
 		problem.Hint("give the state a task that can finish that way, or remove the row")
@@ -80,8 +80,8 @@ func (b *builder) warnUnhandled(s *state, own, handled outcomes) {
 	if len(s.Transitions) > 0 || s.Disabled {
 		return
 	}
-	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
-		ownRow := slices.ContainsFunc(s.OnResult, func(r *engine.Rule) bool { return r.Result == engine.Unset || r.Result == result })
+	for _, result := range []vm.Status{vm.Succeeded, vm.Failed} {
+		ownRow := slices.ContainsFunc(s.OnResult, func(r *vm.Rule) bool { return r.Result == vm.Unset || r.Result == result })
 		if own.of(result) == likely && handled.of(result) == never && !ownRow && s.emits(result) == 0 {
 			b.problems.Warn(s.pos, "unhandled-result", "%s can finish with %s, and nothing handles that", s.Name, resultName(result)).
 				Hint("add `when_done` here or above; `when_done: stay` says that it is meant to wait")

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // occasion is what makes a row hold. Two rows with the same one hold together.
 type occasion struct {
-	trigger   engine.Trigger
+	trigger   vm.Trigger
 	tag       value.Tag
-	result    engine.Status
+	result    vm.Status
 	condition string // empty if it always holds
 }
 
@@ -42,44 +42,44 @@ func (b *builder) warnShadowed(s *state) {
 // winnerOver finds an earlier row that holds whenever r does.
 func (b *builder) winnerOver(r *rule, winners map[occasion]*rule) *rule {
 	own := r.occasion()
-	with := func(tag value.Tag, result engine.Status) *rule {
+	with := func(tag value.Tag, result vm.Status) *rule {
 		return cmp.Or(winners[occasion{own.trigger, tag, result, ""}], winners[occasion{own.trigger, tag, result, own.condition}])
 	}
 	switch r.Trigger {
-	case engine.OnEvent:
+	case vm.OnEvent:
 		var winner *rule
 		for tag := r.Tag; tag != 0 && winner == nil; tag = b.universe.Tags.Parent(tag) {
-			winner = with(tag, engine.Unset)
+			winner = with(tag, vm.Unset)
 		}
 		return winner
-	case engine.OnResult, engine.OnIteration:
-		if success := with(0, engine.Succeeded); success != nil && with(0, engine.Failed) != nil && r.Result == engine.Unset {
+	case vm.OnResult, vm.OnIteration:
+		if success := with(0, vm.Succeeded); success != nil && with(0, vm.Failed) != nil && r.Result == vm.Unset {
 			return success
 		}
-		return cmp.Or(with(0, engine.Unset), with(0, r.Result))
-	case engine.After:
-		if winner := with(0, engine.Unset); winner != nil && r.fixedWait != nil && *winner.fixedWait <= *r.fixedWait {
+		return cmp.Or(with(0, vm.Unset), with(0, r.Result))
+	case vm.After:
+		if winner := with(0, vm.Unset); winner != nil && r.fixedWait != nil && *winner.fixedWait <= *r.fixedWait {
 			return winner
 		}
 		return nil
 	default:
-		return with(r.Tag, engine.Unset)
+		return with(r.Tag, vm.Unset)
 	}
 }
 
 // alwaysWins reports whether the row is taken whenever its trigger and its if hold.
 func (b *builder) alwaysWins(r *rule) bool {
 	switch {
-	case r.Delay != nil || r.Push || r.Resume || r.Trigger == engine.Every || r.If != nil && r.If.Reads.Volatile:
+	case r.Delay != nil || r.Push || r.Resume || r.Trigger == vm.Every || r.If != nil && r.If.Reads.Volatile:
 		return false
-	case r.Trigger == engine.After && (r.fixedWait == nil || !b.leavesOwnState(r)):
+	case r.Trigger == vm.After && (r.fixedWait == nil || !b.leavesOwnState(r)):
 		return false // it wins once, and then the next row has its turn
-	case r.Target == engine.ToRoot:
+	case r.Target == vm.ToRoot:
 		return r.state.tree.root.alwaysFindsChild()
 	}
 	target := r.Destination(b.program)
 	if target == nil {
-		return r.Target != engine.ToReturn
+		return r.Target != vm.ToReturn
 	}
 	at := b.stateOf(target)
 	sure := !r.Any && at.alwaysSelected()
@@ -94,17 +94,17 @@ func (b *builder) leavesOwnState(r *rule) bool {
 	if target := r.Destination(b.program); target != nil {
 		return !r.State.Contains(target)
 	}
-	return r.Target != engine.ToStay && r.Target != engine.ToReturn && r.Target != engine.ToRoot
+	return r.Target != vm.ToStay && r.Target != vm.ToReturn && r.Target != vm.ToRoot
 }
 
 func (b *builder) warnRestartLoop(r *rule) {
 	target := r.Destination(b.program)
-	steady := r.Trigger == engine.Continuous && r.Delay == nil && r.Set == nil && len(r.do) == 0 && !r.If.Reads.Volatile
+	steady := r.Trigger == vm.Continuous && r.Delay == nil && r.Set == nil && len(r.do) == 0 && !r.If.Reads.Volatile
 	if !steady || r.Any || r.Push || r.Resume || !r.State.Contains(target) {
 		return
 	}
 	for at := b.stateOf(target); at != r.state; at = at.parent {
-		if at.Uninterruptible && r.Priority != engine.Critical {
+		if at.Uninterruptible && r.Priority != vm.Critical {
 			return
 		}
 	}
@@ -122,8 +122,8 @@ func (s *state) assignsOnEntry() bool {
 	return *s.assigns
 }
 
-func (s *state) emits(result engine.Status) value.Tag {
-	if result == engine.Succeeded {
+func (s *state) emits(result vm.Status) value.Tag {
+	if result == vm.Succeeded {
 		return s.EmitSuccess
 	}
 	return s.EmitFailure
@@ -131,10 +131,10 @@ func (s *state) emits(result engine.Status) value.Tag {
 
 func (b *builder) warnPreempted(r *rule) {
 	s := r.state
-	if r.Trigger != engine.OnEvent || s.Repeat {
+	if r.Trigger != vm.OnEvent || s.Repeat {
 		return
 	}
-	for _, result := range []engine.Status{engine.Succeeded, engine.Failed} {
+	for _, result := range []vm.Status{vm.Succeeded, vm.Failed} {
 		if when := s.whenKey(result); when != nil && b.universe.Tags.Matches(s.emits(result), r.Tag) && b.leavesOwnState(when) {
 			b.problems.Warn(r.pos, "preempted-row", "`%s` leaves %s before this row can hear the event that it emits", when.Cause, s.Name).
 				Hint("write `on: %s` in place of `event`", resultName(result))
@@ -144,12 +144,12 @@ func (b *builder) warnPreempted(r *rule) {
 }
 
 // whenKey is the first of the state's when_ keys that takes a result. They are its last rules.
-func (s *state) whenKey(result engine.Status) (first *rule) {
+func (s *state) whenKey(result vm.Status) (first *rule) {
 	for _, r := range slices.Backward(s.rules) {
 		if r.node != nil {
 			break
 		}
-		if r.Result == result || r.Result == engine.Unset {
+		if r.Result == result || r.Result == vm.Unset {
 			first = r
 		}
 	}

@@ -3,8 +3,8 @@ package compile
 // Declarations that nothing refers to, and keys that change nothing.
 
 import (
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (b *builder) warnUnused(t *tree) {
@@ -59,7 +59,7 @@ func (b *builder) warnIdleKeys(s *state) {
 		b.warnIdleRowKeys(r)
 	}
 	for _, r := range s.rules {
-		if r.Trigger != engine.OnEvent {
+		if r.Trigger != vm.OnEvent {
 			b.noEffect(r.node.Key("consume"), "this row has no `event`", "remove it")
 		}
 		if r.Destination(b.program) == nil || r.Resume {
@@ -75,7 +75,7 @@ func (b *builder) warnIdleRowKeys(r *row) {
 	if r.Background && r.Hold {
 		b.noEffect(r.node.Key("hold"), "the result of a `background` row is ignored altogether", "keep one of the two")
 	}
-	if r.Flow == engine.FlowBranch && !r.Reactive {
+	if r.Flow == vm.FlowBranch && !r.Reactive {
 		b.noEffect(r.args.Key("preempt"), "this branch decides only when it starts", "add `reactive: true`")
 	}
 	for _, child := range r.children {

@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func (b *builder) describeRow(r *row) engine.Written {
+func (b *builder) describeRow(r *row) vm.Written {
 	name, task, args, first, every := r.name, r.Task, r.args, r.firstField, r.node.Get("every")
-	steers := len(r.children) > 0 && r.Flow != engine.FlowInclude
-	written := engine.Written{Node: name, Named: r.as != nil, Text: sync.OnceValue(func() string {
+	steers := len(r.children) > 0 && r.Flow != vm.FlowInclude
+	written := vm.Written{Node: name, Named: r.as != nil, Text: sync.OnceValue(func() string {
 		text := fmt.Sprint(name, task.Background, task.Hold, task.Keep, meaningOf(every))
 		switch {
 		case steers && args.Get("do") == nil && args.Get("then") == nil: // there are only children

@@ -13,15 +13,15 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/discover"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
 // Reached is the tracer of one run.
-type Reached map[engine.Site]bool
+type Reached map[vm.Site]bool
 
-// Reached makes it an [engine.Witness].
-func (r Reached) Reached(site engine.Site) { r[site] = true }
+// Reached makes it an [vm.Witness].
+func (r Reached) Reached(site vm.Site) { r[site] = true }
 
 // Trace makes it a tracer.
 func (Reached) Trace(trace.Record) {}
@@ -123,13 +123,13 @@ func (p *Profile) file(name string) *file {
 	return p.byName[name]
 }
 
-func placeOf(site engine.Site) place { return place{site.Line, site.Column, site.Name} }
+func placeOf(site vm.Site) place { return place{site.Line, site.Column, site.Name} }
 
 func (a place) compare(b place) int {
 	return cmp.Or(a.line-b.line, a.column-b.column, strings.Compare(a.name, b.name))
 }
 
-func (f *file) add(site engine.Site, item Item) {
+func (f *file) add(site vm.Site, item Item) {
 	if at := placeOf(site); f.items[at] == nil {
 		item.Line, item.Column = site.Line, site.Column
 		f.items[at] = &item
@@ -163,7 +163,7 @@ func (f *file) addRows(kind string, rows ...*compile.RowOutline) {
 
 func describe(rule *compile.RuleOutline) string {
 	switch {
-	case rule.Target == engine.NoTarget:
+	case rule.Target == vm.NoTarget:
 		return "effect " + rule.Cause
 	case rule.Push:
 		return "transition " + rule.Cause + ", push " + rule.TargetText

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"math"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 var errDivision = errors.New("division by zero")
@@ -16,9 +16,9 @@ var errDivision = errors.New("division by zero")
 func (c *checker) binary(tree *ast) *Expr {
 	switch tree.text {
 	case "and":
-		return Join(engine.And, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
+		return Join(vm.And, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
 	case "or":
-		return Join(engine.Or, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
+		return Join(vm.Or, c.typed(tree.args[0], value.Bool), c.typed(tree.args[1], value.Bool))
 	case "in":
 		return c.contains(tree)
 	case "+", "-", "*", "/", "%":
@@ -41,7 +41,7 @@ func (c *checker) binary(tree *ast) *Expr {
 }
 
 // arithmetic is nil where the operator does not take these types.
-func arithmetic(op string, left, right *Expr, site engine.Site) *Expr {
+func arithmetic(op string, left, right *Expr, site vm.Site) *Expr {
 	l, r := left.Type.Kind, right.Type.Kind
 	scales := op == "*" || op == "/"
 	switch {
@@ -65,17 +65,17 @@ func arithmetic(op string, left, right *Expr, site engine.Site) *Expr {
 	}
 }
 
-func divisor[T int64 | float64](get func(agent) T, site engine.Site) func(agent) T {
+func divisor[T int64 | float64](get func(agent) T, site vm.Site) func(agent) T {
 	return func(a agent) T {
 		v := get(a)
 		if v == 0 {
-			engine.Raise(site, errDivision)
+			vm.Raise(site, errDivision)
 		}
 		return v
 	}
 }
 
-func wholeOp(op string, l func(agent) int64, right *Expr, site engine.Site) func(agent) int64 {
+func wholeOp(op string, l func(agent) int64, right *Expr, site vm.Site) func(agent) int64 {
 	r := right.Int
 	if right.Const && r(nil) != 0 { // a constant needs no call, and no test for zero
 		switch k := r(nil); op {
@@ -100,7 +100,7 @@ func wholeOp(op string, l func(agent) int64, right *Expr, site engine.Site) func
 	}
 }
 
-func floatOp(op string, left, right *Expr, site engine.Site) func(agent) float64 {
+func floatOp(op string, left, right *Expr, site vm.Site) func(agent) float64 {
 	l, r := left.number(), right.number()
 	if right.Const && r(nil) != 0 { // a constant needs no call, and no test for zero
 		switch k := r(nil); op {
@@ -134,7 +134,7 @@ func floatOp(op string, left, right *Expr, site engine.Site) func(agent) float64
 	}
 }
 
-func vecOp(op string, left, right *Expr, site engine.Site) *Expr {
+func vecOp(op string, left, right *Expr, site vm.Site) *Expr {
 	l, r, by := left.Vec, right.Vec, right.number()
 	switch {
 	case op == "+" && r != nil:

@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type builtinFunc func(c *checker, tree *ast, hint *value.Type) *Expr
@@ -71,7 +71,7 @@ func builtin(name string) builtinFunc {
 			return float(func(a agent) float64 { return from(a).Sub(to(a)).Length() })
 		}, need("a", value.Vector), need("b", value.Vector))
 	case "random":
-		return simple(func([]*Expr) *Expr { return float((*engine.Agent).Random).Calling() })
+		return simple(func([]*Expr) *Expr { return float((*vm.Agent).Random).Calling() })
 	case "chance":
 		return simple(func(args []*Expr) *Expr {
 			p := args[0].Float

@@ -10,9 +10,9 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // checker turns the parsed text of one node into closures.
@@ -25,7 +25,7 @@ func (c *checker) errorAt(at int, code, format string, args ...any) *diag.Proble
 	return c.Problems.Error(c.node.PosAt(at), code, format, args...)
 }
 
-func (c *checker) site(tree *ast) engine.Site { return SiteAt("an expression", c.node.PosAt(tree.at)) }
+func (c *checker) site(tree *ast) vm.Site { return SiteAt("an expression", c.node.PosAt(tree.at)) }
 
 // typed compiles tree to a value of type want.
 func (c *checker) typed(tree *ast, want *value.Type) *Expr {
@@ -119,7 +119,7 @@ func (c *checker) index(tree *ast) *Expr {
 	item := Indirect(elem, func(a agent) unsafe.Pointer {
 		l, i := items(a), at(a)
 		if i < 0 || i >= int64(l.Len) {
-			engine.Raise(site, fmt.Errorf("index %d is outside a list of %d", i, l.Len))
+			vm.Raise(site, fmt.Errorf("index %d is outside a list of %d", i, l.Len))
 		}
 		return l.At(elem, int(i))
 	})
@@ -167,9 +167,9 @@ func apply[From, To any](get func(agent) From, f func(From) To) func(agent) To {
 }
 
 // toWhole converts a float that has been rounded, and faults where no int is that number.
-func toWhole(v float64, site engine.Site) int64 {
+func toWhole(v float64, site vm.Site) int64 {
 	if !(v >= math.MinInt64 && v < math.MaxInt64) {
-		engine.Raise(site, fmt.Errorf("%v does not fit in 64 bits", v))
+		vm.Raise(site, fmt.Errorf("%v does not fit in 64 bits", v))
 	}
 	return int64(v)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func (c *checker) conditional(tree *ast, hint *value.Type) *Expr {
@@ -117,11 +117,11 @@ func oneOf(t *value.Type, at func(agent) int64, options []*Expr) *Expr {
 }
 
 // bounded faults on an enum that the game has set to none of its members.
-func bounded(index func(agent) int64, n int, site engine.Site) func(agent) int64 {
+func bounded(index func(agent) int64, n int, site vm.Site) func(agent) int64 {
 	return func(a agent) int64 {
 		i := index(a)
 		if i < 0 || i >= int64(n) {
-			engine.Raise(site, errors.New("the enum's value is none of its members"))
+			vm.Raise(site, errors.New("the enum's value is none of its members"))
 		}
 		return i
 	}
@@ -133,7 +133,7 @@ func branch[T any](index func(agent) int64, options []func(agent) T) func(agent)
 
 // listAs reads a list with its items stored as those of t.
 func (e *Expr) listAs(t *value.Type) func(agent) value.List {
-	bind := e.Binder(value.ListOf(t.Elem), engine.Site{})
+	bind := e.Binder(value.ListOf(t.Elem), vm.Site{})
 	if e.Type.Elem.Go == t.Elem.Go {
 		return e.List
 	}

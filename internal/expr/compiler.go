@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Scope gives names their meaning.
@@ -55,8 +55,8 @@ type Compiler struct {
 }
 
 // SiteAt is where a fault is reported.
-func SiteAt(name string, pos diag.Pos) engine.Site {
-	return engine.Site{Name: name, File: pos.FileName(), Line: pos.Line, Column: pos.Column}
+func SiteAt(name string, pos diag.Pos) vm.Site {
+	return vm.Site{Name: name, File: pos.FileName(), Line: pos.Line, Column: pos.Column}
 }
 
 // IsLiteral reports whether n is a number, a duration or a bool, written out.

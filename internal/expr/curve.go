@@ -3,8 +3,8 @@ package expr
 import (
 	"errors"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 var errCurve = errors.New("a curve needs points of the form [x, y], in the order of x")
@@ -45,7 +45,7 @@ func (c *checker) curve(tree *ast, args []*Expr) *Expr {
 		at := x(a)
 		y, ok := along(list(a), at)
 		if !ok {
-			engine.Raise(site, errCurve)
+			vm.Raise(site, errCurve)
 		}
 		return y
 	})

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // notes is what each part of a condition compiled to. The methods that take notes do nothing for nil.
@@ -40,17 +40,17 @@ func (ns *notes) checked(tree *ast, e *Expr) *Expr {
 }
 
 // ExplainedCond compiles a condition that is known to be valid, with its Written.
-func (c *Compiler) ExplainedCond(n *syntax.Node) *engine.Cond {
+func (c *Compiler) ExplainedCond(n *syntax.Node) *vm.Cond {
 	c.notes = &notes{c.Universe, map[*syntax.Node]*ast{}, map[*syntax.Node]*Expr{}, map[*ast]*Expr{}}
 	defer func() { c.notes = nil }()
 	e := c.Condition(n)
 	cond := e.Cond()
-	cond.Written = []engine.Clause{{Site: SiteAt("", n.Pos), Secret: e.Secret, Term: c.notes.ofNode(n)}}
+	cond.Written = []vm.Clause{{Site: SiteAt("", n.Pos), Secret: e.Secret, Term: c.notes.ofNode(n)}}
 	return cond
 }
 
-func (ns *notes) term(text string, e *Expr) *engine.Term {
-	export := e.Exporter(ns.universe, engine.Site{})
+func (ns *notes) term(text string, e *Expr) *vm.Term {
+	export := e.Exporter(ns.universe, vm.Site{})
 	read := func(a agent) string {
 		shown := value.Text(export(a))
 		if e.Type.Kind == value.KindString {
@@ -58,16 +58,16 @@ func (ns *notes) term(text string, e *Expr) *engine.Term {
 		}
 		return shown
 	}
-	return &engine.Term{Text: text, Read: read, Calls: e.Reads.Calls}
+	return &vm.Term{Text: text, Read: read, Calls: e.Reads.Calls}
 }
 
-func (ns *notes) ofNode(n *syntax.Node) *engine.Term {
+func (ns *notes) ofNode(n *syntax.Node) *vm.Term {
 	if tree := ns.trees[n]; tree != nil {
 		return ns.ofTree(tree)
 	}
 	if force := n.Get("force"); force != nil {
 		t := ns.term("force: "+force.Text, ns.byNode[n])
-		t.Parts = []*engine.Term{ns.ofNode(n.Get("test"))}
+		t.Parts = []*vm.Term{ns.ofNode(n.Get("test"))}
 		return t
 	}
 	if test := n.Get("test"); test != nil {
@@ -90,7 +90,7 @@ func (ns *notes) ofNode(n *syntax.Node) *engine.Term {
 	return t
 }
 
-func (ns *notes) ofTree(tree *ast) *engine.Term {
+func (ns *notes) ofTree(tree *ast) *vm.Term {
 	t := ns.term(tree.String(), ns.byTree[tree])
 	if tree.form == formBinary {
 		t.Decisive = map[string]string{"and": "false", "or": "true"}[tree.text]
@@ -102,7 +102,7 @@ func (ns *notes) ofTree(tree *ast) *engine.Term {
 }
 
 // addParts leaves out constants, which say what they are, and makes one list of a and b and c.
-func (ns *notes) addParts(t *engine.Term, tree *ast) {
+func (ns *notes) addParts(t *vm.Term, tree *ast) {
 	for _, arg := range tree.args {
 		switch e := ns.byTree[arg]; {
 		case e == nil || t.Decisive != "" && arg.form == formBinary && arg.text == tree.text:

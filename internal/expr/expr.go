@@ -4,11 +4,11 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-type agent = *engine.Agent
+type agent = *vm.Agent
 
 // Expr is a checked expression.
 type Expr struct {
@@ -25,7 +25,7 @@ type Expr struct {
 
 	// Addr is set for a value that lies in memory, and At too if the place is fixed.
 	Addr  func(agent) unsafe.Pointer
-	At    engine.Loc
+	At    vm.Loc
 	Fixed bool
 	// Writable and ReadOnly say whether set may assign to it, and if not, why.
 	Writable bool
@@ -39,9 +39,9 @@ type Expr struct {
 	// Const says that the closure needs no agent.
 	Const  bool
 	Secret bool // it names something that a client may not read
-	Reads  engine.Reads
+	Reads  vm.Reads
 
-	formula *engine.Formula
+	formula *vm.Formula
 	terms   int     // in the formula
 	items   []*Expr // of a list written out
 }
@@ -79,9 +79,9 @@ func (e *Expr) asConst() *Expr {
 
 func constBool(truth bool) *Expr {
 	e := boolean(constant(truth)).asConst()
-	e.formula = &engine.Formula{Op: engine.False}
+	e.formula = &vm.Formula{Op: vm.False}
 	if truth {
-		e.formula.Op = engine.True
+		e.formula.Op = vm.True
 	}
 	return e
 }
@@ -125,7 +125,7 @@ func (e *Expr) folded() (result *Expr) {
 	}
 	defer func() {
 		if panicked := recover(); panicked != nil {
-			if _, raised := panicked.(*engine.Fault); !raised {
+			if _, raised := panicked.(*vm.Fault); !raised {
 				panic(panicked)
 			}
 			e.Const, result = false, e
@@ -173,18 +173,18 @@ func (e *Expr) Duration() func(agent) time.Duration {
 }
 
 // Cond is a bool as a condition. One that names a secret is false as a whole for a client.
-func (e *Expr) Cond() *engine.Cond {
+func (e *Expr) Cond() *vm.Cond {
 	if !e.Valid() {
-		return &engine.Cond{}
+		return &vm.Cond{}
 	}
 	if test := e.Bool; e.Secret {
-		return &engine.Cond{Reads: e.Reads, Test: func(a agent) bool { return !a.IsClient() && test(a) }}
+		return &vm.Cond{Reads: e.Reads, Test: func(a agent) bool { return !a.IsClient() && test(a) }}
 	}
-	return &engine.Cond{Test: e.Bool, Reads: e.Reads, Formula: e.formula}
+	return &vm.Cond{Test: e.Bool, Reads: e.Reads, Formula: e.formula}
 }
 
 // Exporter reads the value in the form that Universe.Export gives.
-func (e *Expr) Exporter(u *value.Universe, site engine.Site) func(agent) any {
+func (e *Expr) Exporter(u *value.Universe, site vm.Site) func(agent) any {
 	t := e.Type
 	store := e.Storer(t, site)
 	return func(a agent) any {

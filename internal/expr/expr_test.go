@@ -12,10 +12,10 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 const declarations = `
@@ -41,7 +41,7 @@ vars:
 
 // world is a started agent, and the scope of its variables.
 type world struct {
-	agent    *engine.Agent
+	agent    *vm.Agent
 	universe *value.Universe
 }
 
@@ -60,7 +60,7 @@ func newWorld(tb testing.TB) world {
 		tb.Fatal(err)
 	}
 	instance.Update(time.Second)
-	return world{(*engine.Agent)(instance), (*catalog.Registry)(registry).Universe()}
+	return world{(*vm.Agent)(instance), (*catalog.Registry)(registry).Universe()}
 }
 
 func (w world) Lookup(name string) *expr.Expr {
@@ -91,7 +91,7 @@ func (w world) evaluate(e *expr.Expr) (text string, err error) {
 			err, _ = panicked.(error)
 		}
 	}()
-	return value.Text(e.Exporter(w.universe, engine.Site{})(w.agent)), nil
+	return value.Text(e.Exporter(w.universe, vm.Site{})(w.agent)), nil
 }
 
 // examples gives, by type, lines of the form "expression => value".
@@ -153,7 +153,7 @@ func TestEvaluatingDoesNotAllocate(t *testing.T) {
 	w := newWorld(t)
 	eachExample(func(source, _, typeName string) {
 		if e, _ := w.compile(source); e.Valid() && typeName != "string" && e.Type.Kind != value.KindList {
-			store, result := e.Storer(e.Type, engine.Site{}), e.Type.New()
+			store, result := e.Storer(e.Type, vm.Site{}), e.Type.New()
 			if n := testing.AllocsPerRun(10, func() { store(w.agent, result) }); n > 0 {
 				t.Errorf("%s allocates %v times", source, n)
 			}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 var infinity = math.Inf(1)
@@ -20,7 +20,7 @@ func (c *Compiler) Condition(n *syntax.Node) *Expr { return c.notes.compiled(n, 
 func (c *Compiler) condition(n *syntax.Node) *Expr {
 	switch {
 	case n.Kind == syntax.List:
-		return c.junction(engine.And, n.Items)
+		return c.junction(vm.And, n.Items)
 	case n.Kind != syntax.Map || n.LooksLikeText():
 		return c.Value(n, value.Bool)
 	}
@@ -28,9 +28,9 @@ func (c *Compiler) condition(n *syntax.Node) *Expr {
 	all, either, test, force := n.Get("all"), n.Get("any"), n.Get("test"), n.Get("force")
 	switch {
 	case all != nil && either == nil && test == nil && force == nil:
-		return c.junction(engine.And, all.Sequence(c.Problems, "`all`"))
+		return c.junction(vm.And, all.Sequence(c.Problems, "`all`"))
 	case either != nil && all == nil && test == nil && force == nil:
-		return c.junction(engine.Or, either.Sequence(c.Problems, "`any`"))
+		return c.junction(vm.Or, either.Sequence(c.Problems, "`any`"))
 	case test != nil && all == nil && either == nil:
 		tested := c.Condition(test)
 		if force == nil || !tested.Valid() {
@@ -49,7 +49,7 @@ func (c *Compiler) condition(n *syntax.Node) *Expr {
 	return Invalid()
 }
 
-func (c *Compiler) junction(op engine.Connective, nodes []*syntax.Node) *Expr {
+func (c *Compiler) junction(op vm.Connective, nodes []*syntax.Node) *Expr {
 	parts := make([]*Expr, len(nodes))
 	for i, n := range nodes {
 		parts[i] = c.Condition(n)
@@ -58,10 +58,10 @@ func (c *Compiler) junction(op engine.Connective, nodes []*syntax.Node) *Expr {
 }
 
 // Join is the and, or the or, of some bools. It stops early.
-func Join(op engine.Connective, parts ...*Expr) *Expr {
+func Join(op vm.Connective, parts ...*Expr) *Expr {
 	switch len(parts) {
 	case 0:
-		return constBool(op == engine.And)
+		return constBool(op == vm.And)
 	case 1:
 		return parts[0]
 	}
@@ -71,11 +71,11 @@ func Join(op engine.Connective, parts ...*Expr) *Expr {
 	}
 	l, r := left.Bool, right.Bool
 	e := boolean(func(a agent) bool { return l(a) && r(a) })
-	if op == engine.Or {
+	if op == vm.Or {
 		e.Bool = func(a agent) bool { return l(a) || r(a) }
 	}
 	if e.terms = left.terms + right.terms + 1; left.formula != nil && right.formula != nil && e.terms < maxTerms {
-		e.formula = &engine.Formula{Op: op, Left: left.formula, Right: right.formula}
+		e.formula = &vm.Formula{Op: op, Left: left.formula, Right: right.formula}
 	}
 	return e.from(left, right)
 }
@@ -87,7 +87,7 @@ func not(operand *Expr) *Expr {
 	test := operand.Bool
 	e := boolean(func(a agent) bool { return !test(a) })
 	if e.terms = operand.terms + 1; operand.formula != nil && e.terms < maxTerms {
-		e.formula = &engine.Formula{Op: engine.Not, Left: operand.formula}
+		e.formula = &vm.Formula{Op: vm.Not, Left: operand.formula}
 	}
 	return e.from(operand)
 }
@@ -151,7 +151,7 @@ func compare(op string, left, right *Expr) *Expr {
 	case left.Vec != nil:
 		test = equal(left.Vec, right.Vec)
 	case right.Const && right.Bool(nil):
-		return Join(engine.And, left, right)
+		return Join(vm.And, left, right)
 	case right.Const:
 		return not(left).from(left, right)
 	default:
@@ -202,8 +202,8 @@ func inRange(op string, left, right *Expr) *Expr {
 	default:
 		low, high = bound, bound
 	}
-	r := engine.Range{Field: left.field(), Low: low, High: high}
+	r := vm.Range{Field: left.field(), Low: low, High: high}
 	e := boolean(r.Test())
-	e.formula = &engine.Formula{Range: r}
+	e.formula = &vm.Formula{Range: r}
 	return e
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 func member(enum *value.Type, name string) *Expr {
@@ -113,7 +113,7 @@ func (c *checker) follow(pointer *Expr, tree *ast) *Expr {
 	target := Indirect(c.Universe.Of(pointer.Type.Go.Elem()), func(a agent) unsafe.Pointer {
 		p := *(*unsafe.Pointer)(addr(a))
 		if p == nil {
-			engine.Raise(site, fmt.Errorf("cannot read %s through a nil pointer", tree.text))
+			vm.Raise(site, fmt.Errorf("cannot read %s through a nil pointer", tree.text))
 		}
 		return p
 	})

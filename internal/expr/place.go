@@ -6,8 +6,8 @@ package expr
 import (
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type scalar interface {
@@ -15,13 +15,13 @@ type scalar interface {
 }
 
 // Stored is the value at a fixed place.
-func Stored(t *value.Type, at engine.Loc) *Expr {
+func Stored(t *value.Type, at vm.Loc) *Expr {
 	e := Indirect(t, func(a agent) unsafe.Pointer { return a.At(at) })
 	e.At, e.Fixed = at, true
 	switch t.Repr {
 	case value.Bit:
 		e.Bool = func(a agent) bool { return *(*bool)(a.At(at)) }
-		e.formula = &engine.Formula{Range: engine.Range{Field: e.field(), Low: 1, High: infinity}}
+		e.formula = &vm.Formula{Range: vm.Range{Field: e.field(), Low: 1, High: infinity}}
 	case value.F32:
 		e.Float = loader[float32, float64](at)
 	case value.F64:
@@ -37,12 +37,12 @@ func Stored(t *value.Type, at engine.Loc) *Expr {
 	return e
 }
 
-func (e *Expr) field() engine.Field { return engine.Field{At: e.At, Repr: e.Type.Repr} }
+func (e *Expr) field() vm.Field { return vm.Field{At: e.At, Repr: e.Type.Repr} }
 
 // loader is not inlined, since the compiler would then inline nothing into its closure.
 //
 //go:noinline
-func loader[From, To scalar](at engine.Loc) func(agent) To {
+func loader[From, To scalar](at vm.Loc) func(agent) To {
 	return func(a agent) To { return To(*(*From)(a.At(at))) }
 }
 
@@ -70,7 +70,7 @@ func Indirect(t *value.Type, addr func(agent) unsafe.Pointer) *Expr {
 func (e *Expr) part(t *value.Type, offset uintptr) *Expr {
 	var part *Expr
 	if addr := e.Addr; e.Fixed {
-		part = Stored(t, engine.Loc{Space: e.At.Space, Offset: e.At.Offset + engine.Offset(offset)})
+		part = Stored(t, vm.Loc{Space: e.At.Space, Offset: e.At.Offset + vm.Offset(offset)})
 	} else {
 		part = Indirect(t, func(a agent) unsafe.Pointer { return unsafe.Add(addr(a), offset) })
 	}
@@ -79,10 +79,10 @@ func (e *Expr) part(t *value.Type, offset uintptr) *Expr {
 }
 
 // Storer writes e's value to memory of type t, which must accept it.
-func (e *Expr) Storer(t *value.Type, site engine.Site) func(agent, unsafe.Pointer) {
+func (e *Expr) Storer(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 	check := func(err error) {
 		if err != nil {
-			engine.Raise(site, err)
+			vm.Raise(site, err)
 		}
 	}
 	switch {
@@ -117,7 +117,7 @@ func writer[T any](get func(agent) T) func(agent, unsafe.Pointer) {
 
 // Binder writes e's value to a field that is only read, such as a node's input.
 // There a list of the same element type is shared, and not copied.
-func (e *Expr) Binder(t *value.Type, site engine.Site) func(agent, unsafe.Pointer) {
+func (e *Expr) Binder(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 	if t.Kind == value.KindList && t.IsSlice() && e.Valid() && e.Type.Elem.Go == t.Elem.Go {
 		get := e.List
 		return func(a agent, p unsafe.Pointer) {
@@ -130,7 +130,7 @@ func (e *Expr) Binder(t *value.Type, site engine.Site) func(agent, unsafe.Pointe
 }
 
 // Assign stores v in the place e.
-func (e *Expr) Assign(v *Expr, site engine.Site) func(agent) {
+func (e *Expr) Assign(v *Expr, site vm.Site) func(agent) {
 	switch t := e.Type; {
 	case e.Fixed && t.Repr == value.F64:
 		return assigner(e.At, v.number())
@@ -148,7 +148,7 @@ func (e *Expr) Assign(v *Expr, site engine.Site) func(agent) {
 // assigner is not inlined, for the same reason as loader.
 //
 //go:noinline
-func assigner[T scalar](at engine.Loc, get func(agent) T) func(agent) {
+func assigner[T scalar](at vm.Loc, get func(agent) T) func(agent) {
 	return func(a agent) {
 		v := get(a)
 		*(*T)(a.At(at)) = v
@@ -159,14 +159,14 @@ func assigner[T scalar](at engine.Loc, get func(agent) T) func(agent) {
 func (e *Expr) evaluate(t *value.Type, p unsafe.Pointer) (err error) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
-			fault, raised := panicked.(*engine.Fault)
+			fault, raised := panicked.(*vm.Fault)
 			if !raised {
 				panic(panicked)
 			}
 			err = fault.Cause
 		}
 	}()
-	e.Storer(t, engine.Site{})(nil, p)
+	e.Storer(t, vm.Site{})(nil, p)
 	return nil
 }
 

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Text compiles text with {expression} placeholders. A doubled brace is a brace.
@@ -57,13 +57,13 @@ const maxText = 1 << 20
 
 var errLongText = errors.New("the text would be longer than 1 MiB")
 
-func joined(site engine.Site, parts ...*Expr) *Expr {
+func joined(site vm.Site, parts ...*Expr) *Expr {
 	pieces := getters(parts, func(e *Expr) func(agent) string { return e.String })
 	return text(func(a agent) string {
 		var all strings.Builder
 		for _, piece := range pieces {
 			if all.WriteString(piece(a)); all.Len() > maxText {
-				engine.Raise(site, errLongText)
+				vm.Raise(site, errLongText)
 			}
 		}
 		return all.String()

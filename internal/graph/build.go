@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type builder struct {
@@ -104,7 +104,7 @@ func choiceLabel(parent *compile.StateOutline, i int) string {
 func (b *builder) addTransitions(in *box, s *compile.StateOutline) {
 	anyID := 0
 	for _, rule := range s.Rules {
-		if rule.Target == engine.NoTarget {
+		if rule.Target == vm.NoTarget {
 			continue
 		}
 		from, stroke := b.idOf(s), transitionStroke
@@ -118,7 +118,7 @@ func (b *builder) addTransitions(in *box, s *compile.StateOutline) {
 		if rule.Push {
 			stroke, lines = pushStroke, append(lines, "push")
 		}
-		if rule.Target == engine.ToStay {
+		if rule.Target == vm.ToStay {
 			b.addEdge(from, from, stroke, append(lines, "stay")...)
 		} else {
 			b.addEdge(from, b.target(rule), stroke, lines...)
@@ -131,9 +131,9 @@ func (b *builder) target(rule *compile.RuleOutline) int {
 	switch {
 	case rule.Destination != nil:
 		return b.idOf(rule.Destination)
-	case rule.Target == engine.ToRoot:
+	case rule.Target == vm.ToRoot:
 		return b.idOf(b.root)
-	case rule.Target > 0 || rule.Target == engine.ToNext:
+	case rule.Target > 0 || rule.Target == vm.ToNext:
 		word += " (disabled)"
 	}
 	if b.words[word] == 0 {
@@ -183,7 +183,7 @@ func stateLines(s *compile.StateOutline) []string {
 	addRows("exit ", s.Exit)
 	addRows("cleanup ", s.Cleanup)
 	for _, rule := range s.Rules {
-		if rule.Target == engine.NoTarget {
+		if rule.Target == vm.NoTarget {
 			parts := append([]string{"effect " + rule.Cause}, keyed(rule.Written, "set", "do")...)
 			lines = append(lines, strings.Join(parts, ", "))
 		}

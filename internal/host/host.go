@@ -9,14 +9,14 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // SupplyZeroes gives a lone agent a zero value for each required record and service that it lacks.
-func SupplyZeroes(a *engine.Agent) {
+func SupplyZeroes(a *vm.Agent) {
 	for i, space := range a.Program().Spaces {
 		if n := uint8(i + 1); a.SpaceAt(n) == nil && !space.Optional {
 			a.SetSpace(n, reflect.New(space.Type).UnsafePointer())
@@ -25,7 +25,7 @@ func SupplyZeroes(a *engine.Agent) {
 }
 
 // ShareSpaces gives a lone agent the records and services of one whose program is the same or longer.
-func ShareSpaces(a, from *engine.Agent) {
+func ShareSpaces(a, from *vm.Agent) {
 	for i, space := range a.Program().Spaces {
 		if n := uint8(i + 1); !space.Boxed {
 			a.SetSpace(n, from.SpaceAt(n))
@@ -38,7 +38,7 @@ func ShareSpaces(a, from *engine.Agent) {
 type Place struct {
 	Type  *value.Type
 	Param bool
-	at    engine.Loc
+	at    vm.Loc
 	name  *syntax.Node
 }
 
@@ -46,10 +46,10 @@ type Place struct {
 func (p Place) Valid() bool { return p.Type != nil }
 
 // In points at the place for one agent.
-func (p Place) In(a *engine.Agent) unsafe.Pointer { return a.At(p.at) }
+func (p Place) In(a *vm.Agent) unsafe.Pointer { return a.At(p.at) }
 
 // Store gives one agent its own copy of a value of the place's type.
-func (p Place) Store(a *engine.Agent, from unsafe.Pointer) error {
+func (p Place) Store(a *vm.Agent, from unsafe.Pointer) error {
 	a.Touch()
 	return p.Type.Convert(p.In(a), p.Type, from)
 }
@@ -66,7 +66,7 @@ func (p Place) CheckRole(param bool, problems *diag.List) bool {
 }
 
 // Find resolves a name such as health, home.x or body.dist.
-func Find(a *engine.Agent, name *syntax.Node, problems *diag.List) Place {
+func Find(a *vm.Agent, name *syntax.Node, problems *diag.List) Place {
 	p := a.Program()
 	parts := strings.Split(name.Text, ".")
 	place, names := Place{name: name}, []string(nil)
@@ -80,7 +80,7 @@ func Find(a *engine.Agent, name *syntax.Node, problems *diag.List) Place {
 			continue
 		}
 		if names = append(names, space.Name); space.Name == parts[0] {
-			place.Type, place.at = p.Universe.Of(space.Type), engine.Loc{Space: uint8(i + 1)}
+			place.Type, place.at = p.Universe.Of(space.Type), vm.Loc{Space: uint8(i + 1)}
 		}
 	}
 	if !place.Valid() {
@@ -97,7 +97,7 @@ func (p Place) field(u *value.Universe, name string, problems *diag.List) Place 
 	for _, field := range u.Fields(p.Type.Go) {
 		if names = append(names, field.Name); field.Name == name {
 			p.Type = field.Type
-			p.at.Offset += engine.Offset(field.Offset)
+			p.at.Offset += vm.Offset(field.Offset)
 			return p
 		}
 	}
@@ -106,7 +106,7 @@ func (p Place) field(u *value.Universe, name string, problems *diag.List) Place 
 }
 
 // ReadEvent reads a tag, or a mapping with event and with.
-func ReadEvent(p *engine.Program, n *syntax.Node, problems *diag.List) (event payload.Event, ok bool) {
+func ReadEvent(p *vm.Program, n *syntax.Node, problems *diag.List) (event payload.Event, ok bool) {
 	tag := n
 	if n.Kind == syntax.Map {
 		if n.Mapping(problems, "an event", "event", "with"); n.Get("event") == nil {

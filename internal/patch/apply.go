@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-var errMisfit = fmt.Errorf("%w: a change does not fit what it changes", engine.ErrDamaged)
+var errMisfit = fmt.Errorf("%w: a change does not fit what it changes", vm.ErrDamaged)
 
 // Draft is a value that patches are applied to in turn. It copies each mapping and
 // list the first time that one reaches into it, and changes its own copy from then

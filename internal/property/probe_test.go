@@ -6,17 +6,17 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
-func (t *trial) explainer() *engine.Explainer {
+func (t *trial) explainer() *vm.Explainer {
 	unit := (*compile.Unit)(t.tree)
-	return engine.NewExplainer(unit.Program(), unit.Explained())
+	return vm.NewExplainer(unit.Program(), unit.Explained())
 }
 
 // everyQuestion has one for each state, row and node.
-func (t *trial) everyQuestion() (questions []*engine.Question) {
+func (t *trial) everyQuestion() (questions []*vm.Question) {
 	x, rows := t.explainer(), map[trace.Row]bool{}
 	x.Ask(func(row trace.Row) bool {
 		rows[row] = true
@@ -30,7 +30,7 @@ func (t *trial) everyQuestion() (questions []*engine.Question) {
 	return questions
 }
 
-func (t *trial) checkAnswer(why engine.Why) {
+func (t *trial) checkAnswer(why vm.Why) {
 	if why.Verdict == "" || why.Text == "" || strings.Contains(why.Text, "runtime error") {
 		t.Fatalf("the answer is %+v", why)
 	}
@@ -46,11 +46,11 @@ func (t *trial) checkAnswer(why engine.Why) {
 
 func TestEveryQuestionHasAnAnswerAndChangesNothing(t *testing.T) {
 	trials{first: 11_000_000, count: 6}.run(t, func(t *trial) {
-		var probe engine.Probe
+		var probe vm.Probe
 		questions, asked, alone := t.everyQuestion(), t.lone(1, 0, true), t.lone(1, 0, true)
 		t.live(alone, 0, undisturbed)
 		t.live(asked, 0, func(i *statetree.Instance) {
-			a := (*engine.Agent)(i)
+			a := (*vm.Agent)(i)
 			probe.Attach(a, nil)
 			_, moments := probe.Take()
 			for _, m := range append(moments, probe.Copy(a)) {
@@ -66,13 +66,13 @@ func TestEveryQuestionHasAnAnswerAndChangesNothing(t *testing.T) {
 func TestNoFastPathMissesAForcedCondition(t *testing.T) {
 	trials{first: 12_000_000, count: 25}.run(t, func(t *trial) {
 		forcing := func(t *trial) func(*statetree.Instance) {
-			var probe engine.Probe
+			var probe vm.Probe
 			updates, forced := 0, t.explainer().Forcing(func(row trace.Row) (value, forced bool) { return row.Line%2 == 0, row.Column%3 > 0 })
 			return func(i *statetree.Instance) {
 				if updates++; updates%20 == 10 {
-					probe.Attach((*engine.Agent)(i), forced)
+					probe.Attach((*vm.Agent)(i), forced)
 				} else if updates%20 == 0 {
-					probe.Detach((*engine.Agent)(i))
+					probe.Detach((*vm.Agent)(i))
 				}
 			}
 		}

@@ -4,13 +4,13 @@ import (
 	"fmt"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Options is what a caller has asked of a save or a load.
 type Options struct {
-	engine.Loading
+	vm.Loading
 	Trees []*compile.Unit
 }
 
@@ -49,7 +49,7 @@ func WithCargo(doc form.Doc, cargo form.Cargo, coder form.Coder) error {
 func CargoOf(carried any, live form.Cargo, coder form.Coder) (form.Cargo, error) {
 	doc, ok := carried.(form.Doc)
 	if !ok && carried != nil {
-		return nil, fmt.Errorf("%w: %q has the wrong type", engine.ErrDamaged, CargoKey)
+		return nil, fmt.Errorf("%w: %q has the wrong type", vm.ErrDamaged, CargoKey)
 	}
 	frozen, err := coder.DecodeCargo(live, doc)
 	if err != nil {
@@ -59,7 +59,7 @@ func CargoOf(carried any, live form.Cargo, coder form.Coder) (form.Cargo, error)
 }
 
 // Agent is the save of one agent, with a cargo.
-func Agent(a *engine.Agent, cargo form.Cargo, options Options) ([]byte, error) {
+func Agent(a *vm.Agent, cargo form.Cargo, options Options) ([]byte, error) {
 	doc, err := a.Export(options.Coder)
 	if err == nil {
 		err = WithCargo(doc, cargo, options.Coder)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Format is the version that this release writes, and the newest that it reads.
@@ -117,7 +117,7 @@ func (c Codec) Unmarshal(data []byte, into any) error {
 
 func (c Codec) decode(data []byte, into any) error {
 	if err := c.decoding.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%w: %w", engine.ErrDamaged, err)
+		return fmt.Errorf("%w: %w", vm.ErrDamaged, err)
 	}
 	return nil
 }
@@ -165,7 +165,7 @@ func (c Codec) KindOf(data []byte) (Kind, error) {
 // checkMagic passes a file that is cut short within the magic.
 func checkMagic(data []byte) error {
 	if !bytes.HasPrefix(data, []byte(magic[:min(len(data), len(magic))])) {
-		return fmt.Errorf("%w: it does not begin as statetree's files do", engine.ErrDamaged)
+		return fmt.Errorf("%w: it does not begin as statetree's files do", vm.ErrDamaged)
 	}
 	return nil
 }
@@ -179,11 +179,11 @@ func (c Codec) envelopeOf(data []byte, expected Kind) (e envelope, err error) {
 	}
 	switch err := c.decode(data, &e); {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
-		return e, fmt.Errorf("%w: it is cut short, at %d bytes", engine.ErrDamaged, len(data))
+		return e, fmt.Errorf("%w: it is cut short, at %d bytes", vm.ErrDamaged, len(data))
 	case err != nil:
 		return e, err
 	case e.Checksum != e.sum() || e.Format == 0:
-		return e, fmt.Errorf("%w: its checksum is wrong", engine.ErrDamaged)
+		return e, fmt.Errorf("%w: its checksum is wrong", vm.ErrDamaged)
 	case e.Format > Format:
 		return e, fmt.Errorf("%w: it is in format %d, and this one reads up to %d", ErrNewer, e.Format, Format)
 	default:

@@ -1,8 +1,8 @@
 package save
 
 import (
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // OpenAgent checks the save of one agent, and gives its mapping.
@@ -13,8 +13,8 @@ func OpenAgent(data []byte) (doc form.Doc, err error) {
 
 // Heir is an agent that is to go on from a save.
 type Heir struct {
-	Agent   *engine.Agent
-	Program *engine.Program // that it will run
+	Agent   *vm.Agent
+	Program *vm.Program // that it will run
 	Cargo   form.Cargo
 	// Ready thaws what was read for the cargo and gives the agent its program, or does neither.
 	Ready func(read form.Cargo) error

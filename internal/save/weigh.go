@@ -13,7 +13,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // See docs/limits.md.
@@ -32,7 +32,7 @@ const (
 var (
 	errTooManyValues = errors.New("one agent can have at most 3,000,000 values, and 300,000 of them mappings")
 	errTooDeep       = errors.New("a save can nest at most 65,535 levels deep")
-	errHollow        = fmt.Errorf("%w: it has long lists of empty entries", engine.ErrDamaged)
+	errHollow        = fmt.Errorf("%w: it has long lists of empty entries", vm.ErrDamaged)
 )
 
 // CBOR's major types.

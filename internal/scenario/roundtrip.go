@@ -7,9 +7,9 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/host"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // roundtrip goes on with a fresh instance that has loaded the save of the one before.
@@ -33,7 +33,7 @@ func (r *run) reloaded() (*statetree.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	host.ShareSpaces((*engine.Agent)(fresh), r.agent()) // the records are the game's, and no part of a save
+	host.ShareSpaces((*vm.Agent)(fresh), r.agent()) // the records are the game's, and no part of a save
 	if err := fresh.Load(data, statetree.UsingTrees(slices.Collect(maps.Values(r.overrides))...)); err != nil {
 		return nil, err
 	}

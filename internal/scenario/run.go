@@ -15,10 +15,10 @@ import (
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/cover"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/host"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // run is one test under way.
@@ -113,7 +113,7 @@ func oneOrMany(n *syntax.Node) []*syntax.Node {
 	}
 }
 
-func (r *run) agent() *engine.Agent { return (*engine.Agent)(r.instance) }
+func (r *run) agent() *vm.Agent { return (*vm.Agent)(r.instance) }
 
 func (r *run) start(tree *statetree.Tree, options []statetree.Option) bool {
 	own := []statetree.Option{statetree.Logger(slog.New(recorder{&r.log}))}
@@ -181,7 +181,7 @@ func (r *run) send(n *syntax.Node) {
 		return
 	}
 	// A full queue is the tree's own behaviour, which a test may be about.
-	if err := r.agent().Send(&event); err != nil && !errors.Is(err, engine.ErrEnded) && !errors.Is(err, engine.ErrQueueFull) {
+	if err := r.agent().Send(&event); err != nil && !errors.Is(err, vm.ErrEnded) && !errors.Is(err, vm.ErrQueueFull) {
 		r.problems.Error(n.Pos, "bad-scenario", "%v", err)
 	}
 }

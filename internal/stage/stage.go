@@ -8,7 +8,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Door is embedded in a public type, and leads to its inside. Its method is not exported, so only [Behind] can use it.
@@ -27,11 +27,11 @@ type Recording interface {
 	// OfWorld reports whether a world was recorded, and not a lone instance.
 	OfWorld() bool
 	// Program is what an agent ran in a frame, compiled with stand-ins for the game's nodes.
-	Program(frame int, agent statetree.Entity) (*engine.Program, error)
+	Program(frame int, agent statetree.Entity) (*vm.Program, error)
 	// Moved reports whether the game may have put the agent in other states before a frame, as a restore does, with no record.
 	Moved(frame int, agent statetree.Entity) bool
 	// Glance is the agent after a frame without its records and services, which may be large. It is only to be read.
-	Glance(frame int, agent statetree.Entity) (*engine.Agent, error)
+	Glance(frame int, agent statetree.Entity) (*vm.Agent, error)
 	// Before is the agent just before a frame's update, with its inputs but not its mail.
 	Before(frame int, agent statetree.Entity) (*statetree.Instance, error)
 }
@@ -49,7 +49,7 @@ type World interface {
 	// The rest is for a replay.
 
 	// Types lists those of the data that a program may need.
-	Types(*engine.Program) []reflect.Type
+	Types(*vm.Program) []reflect.Type
 	Add(Population) error
 	SetClock(Clock) error
 	Play(Move) error
@@ -60,7 +60,7 @@ type World interface {
 type Recorder interface {
 	Begin(Move)
 	End()
-	Spawned(*engine.Agent)
+	Spawned(*vm.Agent)
 }
 
 // Options are those of a world that change what it does.
@@ -72,8 +72,8 @@ type Options struct {
 // Population has its Cursor only once it is in a world.
 type Population struct {
 	Unit         *compile.Unit
-	Pool         *engine.Pool
-	Cursor       *engine.Cursor
+	Pool         *vm.Pool
+	Cursor       *vm.Cursor
 	Runs, Driven bool
 	Data         []Datum // those that some tree of the world can reach
 }
@@ -83,15 +83,15 @@ type Datum struct {
 	Name   string
 	Type   reflect.Type
 	Shared bool
-	engine.Source
+	vm.Source
 }
 
 // Clock is what a world remembers apart from its agents, as far as the next move depends on it.
 type Clock struct {
-	Now          time.Duration  `cbor:"time"`
-	FirstToStart int            `cbor:"first_to_start,omitempty"`
-	Signals      []string       `cbor:"signals,omitempty"`
-	Populations  []engine.Tempo `cbor:"populations"`
+	Now          time.Duration `cbor:"time"`
+	FirstToStart int           `cbor:"first_to_start,omitempty"`
+	Signals      []string      `cbor:"signals,omitempty"`
+	Populations  []vm.Tempo    `cbor:"populations"`
 }
 
 // Kind is the call that makes a move.

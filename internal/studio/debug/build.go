@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/studio"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -19,28 +19,28 @@ const maxBuilds = 64
 
 // build is a program with the texts that it was compiled from.
 type build struct {
-	program      *engine.Program
+	program      *vm.Program
 	files        []file
-	explainer    func() *engine.Explainer
+	explainer    func() *vm.Explainer
 	ownsServices bool
 }
 
 type builds struct {
 	folder *studio.Folder // nil for a recording, whose files are its own
-	known  map[*engine.Program]*build
+	known  map[*vm.Program]*build
 	// ownsServices says that the services are the debugger's, and not a running game's.
 	ownsServices bool
 	// followings counts the histories that have been started, to tell them apart.
 	followings int
 }
 
-func (bs *builds) of(p *engine.Program) *build {
+func (bs *builds) of(p *vm.Program) *build {
 	if b := bs.known[p]; b != nil {
 		return b
 	}
 	unit := compile.UnitOf(p)
 	b := &build{program: p, ownsServices: bs.ownsServices}
-	b.explainer = sync.OnceValue(func() *engine.Explainer { return engine.NewExplainer(p, unit.Explained()) })
+	b.explainer = sync.OnceValue(func() *vm.Explainer { return vm.NewExplainer(p, unit.Explained()) })
 	for _, tree := range unit.Trees() {
 		texts := tree.Source().Texts()
 		home := homeOf(texts, bs.folder)
@@ -50,7 +50,7 @@ func (bs *builds) of(p *engine.Program) *build {
 		}
 	}
 	if bs.known == nil || len(bs.known) == maxBuilds {
-		bs.known = map[*engine.Program]*build{}
+		bs.known = map[*vm.Program]*build{}
 	}
 	bs.known[p] = b
 	return b

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 // counter keeps a world's latest census.
 type counter struct {
 	census   *census
-	programs []*engine.Program
+	programs []*vm.Program
 	updates  int // since it was taken
 	taken    time.Time
 }
@@ -46,7 +46,7 @@ func (c *counter) count(t *target, paused bool) *census {
 }
 
 // addStates takes the number of agents for which each state is the deepest.
-func (c *census) addStates(p *engine.Program, deepest []int) {
+func (c *census) addStates(p *vm.Program, deepest []int) {
 	for id := len(deepest) - 1; id > 0; id-- { // a parent has the smaller ID
 		if parent := p.States[id].Parent; parent != nil {
 			deepest[parent.ID] += deepest[id]

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -22,11 +22,11 @@ type following struct {
 	gone, detached bool
 	builds         *builds
 
-	probe   engine.Probe
+	probe   vm.Probe
 	history history
 
 	forces   []force
-	standIns map[*engine.Cond]*engine.Cond // for them, in the latest frame's build
+	standIns map[*vm.Cond]*vm.Cond // for them, in the latest frame's build
 
 	counter counter
 }
@@ -40,7 +40,7 @@ func follow(t *target, entity statetree.Entity, builds *builds) *following {
 
 func (f *following) hasAgent() bool { return f.target.world == nil || f.entity != 0 }
 
-func (f *following) visit(use func(*engine.Agent)) bool {
+func (f *following) visit(use func(*vm.Agent)) bool {
 	f.gone = f.detached || f.hasAgent() && !f.target.visit(f.entity, use)
 	return f.hasAgent() && !f.gone
 }
@@ -55,7 +55,7 @@ func (f *following) latestBuild() *build {
 // prepare is called before each update, since a restore or a load may have taken the probe off. It does nothing for nil.
 func (f *following) prepare() {
 	if f != nil {
-		f.visit(func(a *engine.Agent) { f.probe.Attach(a, f.standIns) })
+		f.visit(func(a *vm.Agent) { f.probe.Attach(a, f.standIns) })
 	}
 }
 
@@ -80,7 +80,7 @@ func (f *following) note(text string) {
 func (f *following) sample(input *trace.Record) []trace.Record {
 	records, scans := f.probe.Take()
 	before := f.latestBuild()
-	f.visit(func(a *engine.Agent) {
+	f.visit(func(a *vm.Agent) {
 		if input != nil {
 			input.Time = a.Elapsed()
 			records = slices.Insert(records, 0, *input)
@@ -111,7 +111,7 @@ func (f *following) setForces(forces []force) {
 // change carries out a request that changes the agent.
 func (f *following) change(v *viewer, r request) (err error) {
 	var done string
-	var work func(*engine.Agent, request) (string, error)
+	var work func(*vm.Agent, request) (string, error)
 	switch r.Do {
 	case "set":
 		work = f.latestBuild().setVariable
@@ -126,7 +126,7 @@ func (f *following) change(v *viewer, r request) (err error) {
 		return errNobody
 	case work == nil && !f.gone:
 		done, err = f.force(v, r)
-	case !f.visit(func(a *engine.Agent) { done, err = work(a, r) }):
+	case !f.visit(func(a *vm.Agent) { done, err = work(a, r) }):
 		return errGone
 	}
 	if err == nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/studio"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // maxMail bounds the requests that wait for a game which has stopped calling Frame.
@@ -49,7 +49,7 @@ func newGame(folder *studio.Folder) *Game {
 
 // Attach offers a lone instance under a name, in the place of whatever had it.
 func (g *Game) Attach(name string, instance *statetree.Instance) {
-	if (*engine.Agent)(instance).InCrowd() {
+	if (*vm.Agent)(instance).InCrowd() {
 		panic("studio: an agent of a crowd is only lent, and cannot be attached: attach its world")
 	}
 	g.attach(&target{name: name, instance: instance})

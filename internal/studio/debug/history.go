@@ -3,7 +3,7 @@ package debug
 import (
 	"time"
 
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -17,8 +17,8 @@ const (
 // frame is an agent after one update, or after a change from the page.
 type frame struct {
 	build *build
-	after *engine.Moment
-	scans []*engine.Moment // from within the update
+	after *vm.Moment
+	scans []*vm.Moment // from within the update
 	time  time.Duration
 	size  int
 }
@@ -31,7 +31,7 @@ type history struct {
 
 	log    []entry
 	lost   int // how many entries have been dropped
-	active *engine.State
+	active *vm.State
 }
 
 func (h *history) last() int { return h.first + len(h.frames) - 1 }
@@ -73,6 +73,6 @@ func (h *history) dropFirst() {
 }
 
 // scansOf is for explain.
-func (h *history) scansOf(number int) ([]*engine.Moment, time.Duration) {
+func (h *history) scansOf(number int) ([]*vm.Moment, time.Duration) {
 	return h.at(number).scans, h.at(number).time
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -153,19 +153,19 @@ type variable struct {
 // answer is why not, in the frame that is viewed and at the last scan before it that had a say.
 type answer struct {
 	At      place
-	Now     *engine.Why // nil if the agent's trees have nothing there
+	Now     *vm.Why // nil if the agent's trees have nothing there
 	Earlier *earlier
 }
 
 type earlier struct {
 	Frame int
 	Time  time.Duration
-	Why   engine.Why
+	Why   vm.Why
 }
 
 // census is a world as it stands.
 type census struct {
-	engine.Census
+	vm.Census
 	Agents  int
 	States  []count
 	Profile crowd.Profile

@@ -10,10 +10,10 @@ import (
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/host"
 	"github.com/statetree-go/statetree/internal/studio"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // A played tree has 50 updates a second, so that its times are round.
@@ -41,14 +41,14 @@ func (d *debugger) instanceOf(path string, unsaved map[string]string) (*statetre
 	if err != nil {
 		return nil, err
 	}
-	a := engine.New(unit.Program())
+	a := vm.New(unit.Program())
 	host.SupplyZeroes(a)
 	return (*statetree.Instance)(a), nil
 }
 
 // newPlay makes a game of one instance, which is paused until the page has set its breakpoints.
 func newPlay(instance *statetree.Instance, folder *studio.Folder) *Game {
-	a, g := (*engine.Agent)(instance), newGame(folder)
+	a, g := (*vm.Agent)(instance), newGame(folder)
 	a.OwnHost().Logger = slog.New(slog.DiscardHandler) // the page shows the log
 	g.builds.ownsServices = true
 	g.Attach(a.Program().Name, instance)

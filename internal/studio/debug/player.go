@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 )
 
@@ -156,10 +156,10 @@ func (p *player) describe(seen *view, b *build) error {
 	if err != nil {
 		return err
 	}
-	a := (*engine.Agent)(instance)
+	a := (*vm.Agent)(instance)
 	seen.Variables = b.variablesOf(a)
 	if at := p.viewer.question; at != nil {
-		seen.Answer = explain(*at, b, new(engine.Probe).Copy(a), p.frame, p.story.horizon(p.frame), p.story.scansOf)
+		seen.Answer = explain(*at, b, new(vm.Probe).Copy(a), p.frame, p.story.horizon(p.frame), p.story.scansOf)
 	}
 	seen.Reading, err = p.recording.Read(p.frame, p.story.entity)
 	return err

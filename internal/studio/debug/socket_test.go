@@ -19,8 +19,8 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/studio"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 )
 
@@ -31,7 +31,7 @@ func (r *rig) recorded() []byte {
 	check(r.t, agent.Start())
 	for update := 1; update <= 30; update++ {
 		if update == 10 {
-			must(new(build).setVariable((*engine.Agent)(agent), request{Name: "dist", Text: "4"}))
+			must(new(build).setVariable((*vm.Agent)(agent), request{Name: "dist", Text: "4"}))
 		}
 		agent.Update(dt)
 	}

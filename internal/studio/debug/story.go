@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 	"github.com/statetree-go/statetree/trace"
 )
@@ -25,7 +25,7 @@ type story struct {
 	next   int // the first frame that the log lacks
 	active string
 
-	scans map[int][]*engine.Moment // of the frames that have been run again
+	scans map[int][]*vm.Moment // of the frames that have been run again
 }
 
 func (s *story) hasAgent() bool { return s.entity != 0 || !s.inside.OfWorld() }
@@ -79,11 +79,11 @@ func (s *story) horizon(frame int) int {
 }
 
 // scansOf is for explain.
-func (s *story) scansOf(frame int) ([]*engine.Moment, time.Duration) {
+func (s *story) scansOf(frame int) ([]*vm.Moment, time.Duration) {
 	scans, known := s.scans[frame]
 	if !known && s.decides(frame) {
 		if s.scans == nil || len(s.scans) > 2*lookBack {
-			s.scans = map[int][]*engine.Moment{}
+			s.scans = map[int][]*vm.Moment{}
 		}
 		scans = s.rerun(frame)
 		s.scans[frame] = scans
@@ -93,13 +93,13 @@ func (s *story) scansOf(frame int) ([]*engine.Moment, time.Duration) {
 
 // rerun runs a frame's update again under a probe. With stand-ins for the game's
 // nodes that may go another way, and then says nothing of what happened.
-func (s *story) rerun(frame int) []*engine.Moment {
+func (s *story) rerun(frame int) []*vm.Moment {
 	instance, err := s.inside.Before(frame, s.entity)
 	if err != nil {
 		return nil
 	}
-	var probe engine.Probe
-	probe.Attach((*engine.Agent)(instance), nil)
+	var probe vm.Probe
+	probe.Attach((*vm.Agent)(instance), nil)
 	instance.Update(s.frames[frame].Delta)
 	records, scans := probe.Take()
 	if !slices.Equal(winners(records), winners(s.recording.Records(frame, s.entity))) {

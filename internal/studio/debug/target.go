@@ -7,8 +7,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 var (
@@ -23,19 +23,19 @@ type target struct {
 	world    *crowd.World
 
 	// reviewed is what it ran when its files were last compared with the folder.
-	reviewed []*engine.Program
+	reviewed []*vm.Program
 }
 
 // visit lends the instance, or an agent of the world. It reports false if there is none.
-func (t *target) visit(entity statetree.Entity, use func(*engine.Agent)) bool {
+func (t *target) visit(entity statetree.Entity, use func(*vm.Agent)) bool {
 	if t.world == nil {
-		use((*engine.Agent)(t.instance))
+		use((*vm.Agent)(t.instance))
 		return true
 	}
-	return t.world.Do(entity, func(i *statetree.Instance) { use((*engine.Agent)(i)) }) == nil
+	return t.world.Do(entity, func(i *statetree.Instance) { use((*vm.Agent)(i)) }) == nil
 }
 
-func (t *target) pools() (pools []*engine.Pool) {
+func (t *target) pools() (pools []*vm.Pool) {
 	if t.world == nil {
 		return nil
 	}
@@ -45,9 +45,9 @@ func (t *target) pools() (pools []*engine.Pool) {
 	return pools
 }
 
-func (t *target) programs() (programs []*engine.Program) {
+func (t *target) programs() (programs []*vm.Program) {
 	if t.world == nil {
-		return []*engine.Program{(*engine.Agent)(t.instance).Program()}
+		return []*vm.Program{(*vm.Agent)(t.instance).Program()}
 	}
 	for _, pool := range t.pools() {
 		programs = append(programs, pool.Program())

@@ -12,10 +12,10 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/engine"
 	"github.com/statetree-go/statetree/internal/host"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // These keep a large record from making every message large.
@@ -35,7 +35,7 @@ type slot struct {
 
 // slotsOf lists the blackboard, the variables of the other trees that are running, and the fields of records.
 // A running game's services are left out, since its other goroutines may be writing to them.
-func (b *build) slotsOf(a *engine.Agent) (slots []slot) {
+func (b *build) slotsOf(a *vm.Agent) (slots []slot) {
 	p := a.Program()
 	var add func(s slot)
 	add = func(s slot) {
@@ -51,8 +51,8 @@ func (b *build) slotsOf(a *engine.Agent) (slots []slot) {
 			}
 		}
 	}
-	seen := map[engine.Loc]bool{}
-	addAll := func(group string, variables []*engine.Variable) {
+	seen := map[vm.Loc]bool{}
+	addAll := func(group string, variables []*vm.Variable) {
 		for _, v := range variables {
 			if !seen[v.At] {
 				seen[v.At] = true
@@ -83,7 +83,7 @@ func isEmbedded(owner reflect.Type, field value.Field) bool {
 	return found && embedded.Anonymous && value.FieldName(embedded) == field.Name && field.Type.Kind == value.KindHost
 }
 
-func nameOf(space engine.Space) string {
+func nameOf(space vm.Space) string {
 	if space.Name == "" {
 		return space.Type.Name()
 	}
@@ -108,7 +108,7 @@ func (s slot) shown(u *value.Universe) variable {
 	return v
 }
 
-func (b *build) variablesOf(a *engine.Agent) (variables []variable) {
+func (b *build) variablesOf(a *vm.Agent) (variables []variable) {
 	for _, s := range b.slotsOf(a) {
 		variables = append(variables, s.shown(a.Program().Universe))
 	}
@@ -128,7 +128,7 @@ func written(text string, t *value.Type, problems *diag.List) *syntax.Node {
 	return host.ParseValue(text, problems)
 }
 
-func (b *build) setVariable(a *engine.Agent, r request) (done string, err error) {
+func (b *build) setVariable(a *vm.Agent, r request) (done string, err error) {
 	slots := b.slotsOf(a)
 	at := slices.IndexFunc(slots, func(s slot) bool { return s.group == r.Group && s.name == r.Name })
 	if at < 0 || slots[at].readOnly {
@@ -145,7 +145,7 @@ func (b *build) setVariable(a *engine.Agent, r request) (done string, err error)
 	return "set " + r.Name + " = " + s.shown(registry.Universe()).Text, err
 }
 
-func sendEvent(a *engine.Agent, r request) (done string, err error) {
+func sendEvent(a *vm.Agent, r request) (done string, err error) {
 	p := a.Program()
 	blank, err := compile.UnitOf(p).Event(r.Name)
 	if err != nil {
@@ -179,7 +179,7 @@ func (b *build) events() []event {
 	}
 	for _, s := range p.States[1:] {
 		for _, rule := range slices.Concat(s.Any, s.Transitions, s.Effects) {
-			if rule.Trigger == engine.OnEvent {
+			if rule.Trigger == vm.OnEvent {
 				tags[p.Universe.Tags.Name(rule.Tag)] = rule.Tag
 			}
 		}

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/engine"
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func termText(v engine.TermValue) string {
+func termText(v vm.TermValue) string {
 	text := v.Text + " = " + v.Value + v.Fault
 	if v.Needless {
 		text += " (needless)"
@@ -20,7 +20,7 @@ func termText(v engine.TermValue) string {
 	return text
 }
 
-func whyText(why engine.Why) string {
+func whyText(why vm.Why) string {
 	text := fmt.Sprintf("%s: %s: %s", why.Subject, why.Verdict, why.Text)
 	for _, clause := range why.Clauses {
 		text += " {" + termText(clause.Value) + "}"

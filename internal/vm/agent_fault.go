@@ -1,0 +1,130 @@
+package vm
+
+// Faults: turning a panic into one, and leaving every state after it.
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Fault is why an agent ended as faulted.
+type Fault struct {
+	Agent string // its description, else its tree and entity
+	State string
+	Site  Site
+	Cause error
+	Stack []byte // of a panic in the game's code
+}
+
+func (f *Fault) Error() string {
+	var text strings.Builder
+	if f.Site.File != "" {
+		text.WriteString(f.Site.place() + ": ")
+	}
+	fmt.Fprintf(&text, "%s faulted", f.Agent)
+	if f.State != "" {
+		fmt.Fprintf(&text, " in %s", f.State)
+	}
+	if f.Site.Name != "" {
+		fmt.Fprintf(&text, ", at %s", f.Site.Name)
+	}
+	fmt.Fprintf(&text, ": %v", f.Cause)
+	return text.String()
+}
+
+func (f *Fault) Unwrap() error { return f.Cause }
+
+// Raise faults the agent whose expression is being evaluated.
+func Raise(site Site, cause error) { panic(&Fault{Site: site, Cause: cause}) }
+
+// Fault is the cause of the agent's last fault since it started, or nil.
+func (a *Agent) Fault() *Fault {
+	if a.side == nil {
+		return nil
+	}
+	return a.side.fault
+}
+
+// Err is Fault as an error.
+func (a *Agent) Err() error {
+	if fault := a.Fault(); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// attempt returns the fault that work ran into, or nil.
+func (a *Agent) attempt(work func()) (fault any) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			fault = a.faultOf(panicked)
+		}
+	}()
+	work()
+	return nil
+}
+
+// faultOf says where a panic came from. It is called while the stack is still there.
+func (a *Agent) faultOf(panicked any) *Fault {
+	fault, raised := panicked.(*Fault)
+	if !raised {
+		cause, ok := panicked.(error)
+		if !ok {
+			cause = fmt.Errorf("%v", panicked)
+		}
+		fault = &Fault{Cause: fmt.Errorf("panic: %w", cause), Stack: debug.Stack()}
+		if t := a.Current(); t != nil {
+			fault.Site = t.Site
+		}
+	}
+	if fault.Agent == "" {
+		fault.Agent, fault.State = a.name(), a.Deepest().Path()
+	}
+	return fault
+}
+
+func (a *Agent) name() string {
+	if description := a.Description(); description != "" {
+		return description
+	}
+	name := a.host.Program.Name
+	if a.host.Program.Stack != nil {
+		name = a.Top().Name
+	}
+	if self := a.Self(); self != 0 {
+		return name + " " + value.Text(self)
+	}
+	return name
+}
+
+// unwind leaves every state after a fault. Leaving marks each step before it
+// takes it, so after a further panic it starts over and gets further.
+func (a *Agent) unwind(panicked any) {
+	s := a.needSide()
+	s.fault, s.hearing = a.faultOf(panicked), false
+	a.faulting, a.jump, a.resuming = true, 0, false
+	// A tracer that panics at every record would never let the unwinding end.
+	tracer := s.tracer
+	leaveAll := func() {
+		r := a.runner()
+		r.options = r.options[:0]
+		if step := a.runningStep(); step != nil {
+			a.open(step).stop(Faulted)
+		}
+		a.open(a.ownRegion()).stop(Faulted)
+	}
+	// A row can panic in its bindings, its Enter and its Exit. More panics than
+	// that are the engine's own, and trying again would hang the game.
+	for tries := 3*len(a.host.Program.Tasks) + 3; a.attempt(leaveAll) != nil; tries-- {
+		if s.tracer = nil; tries == 0 {
+			h := Cell[head](a, 0)
+			h.leaf, h.entered, h.status = 0, 0, Faulted
+			break
+		}
+	}
+	a.run.change = change{}
+	a.faulting, s.tracer = false, tracer
+}

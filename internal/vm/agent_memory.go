@@ -1,0 +1,165 @@
+package vm
+
+// This file turns offsets into pointers. Its invariant: the compiler gave each
+// offset room for the type that is read there, aligned, within a block or a
+// space of the same program; and a block holds no pointers.
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Offset is a place in an agent's block. The head of the agent's own path lies
+// at zero, so zero also serves as "has none".
+type Offset uint32
+
+// Loc is a place in the block (space 0) or in another space.
+type Loc struct {
+	Space  uint8
+	Offset Offset
+}
+
+// MaxSpaces bounds the records and services of one tree, which Reads holds in a word.
+const MaxSpaces = 63
+
+// Span is a run of bytes in the block.
+type Span struct{ Start, Size Offset }
+
+// head is where a path stands.
+type head struct {
+	leaf    uint16 // the ID of the deepest state on the path
+	entered uint16 // how many states of the path are entered; the rest wait
+	status  Status
+}
+
+// held is what a pushed state holds suspended.
+type held struct {
+	leaf, entered uint16
+	by            moveKind // moveResume or moveReenter; moveNone if the state holds nothing
+}
+
+// latch is a handoff that waits for exit groups.
+type latch struct {
+	target uint16
+	base   uint16 // how many states of the path carry on
+	kind   moveKind
+	stage  uint8
+}
+
+// The room that the compiler sets aside for the engine's records, each aligned to RecordAlign.
+const (
+	HeadSize    = uint32(unsafe.Offsetof(head{}.status) + 1) // its padding may be used
+	HeldSize    = uint32(unsafe.Sizeof(held{}))
+	LatchSize   = uint32(unsafe.Sizeof(latch{}))
+	RecordAlign = 2
+)
+
+// never is the time of a timer that is not set.
+const never = time.Duration(math.MaxInt64)
+
+// Cell points at the T in a's block.
+func Cell[T any](a *Agent, at Offset) *T { return (*T)(unsafe.Add(a.block, at)) }
+
+func (a *Agent) timer(at Offset) *time.Duration { return Cell[time.Duration](a, at) }
+
+// SpaceAt is the base of a space other than the block.
+func (a *Agent) SpaceAt(space uint8) unsafe.Pointer { return *a.spaceSlot(space) }
+
+func (a *Agent) spaceSlot(space uint8) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Add(a.spaces, (uintptr(space)-1)*unsafe.Sizeof(a.spaces)))
+}
+
+// At points at a place.
+func (a *Agent) At(at Loc) unsafe.Pointer {
+	base := a.block
+	if at.Space != 0 {
+		base = a.SpaceAt(at.Space)
+	}
+	return unsafe.Add(base, at.Offset)
+}
+
+// DataOf points at a node's data.
+func (a *Agent) DataOf(t *Task) unsafe.Pointer {
+	if t.Shared != nil {
+		return t.Shared
+	}
+	return a.At(t.Data)
+}
+
+func copyBytes[Size ~uint32 | ~uintptr](to, from unsafe.Pointer, size Size) {
+	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+}
+
+// maskedWord zeroes some of the eight bytes at an offset.
+type maskedWord struct {
+	at   Offset
+	keep uint64
+}
+
+// addSpans extends a list of words so that it zeroes some spans too.
+func addSpans(words []maskedWord, spans []Span) []maskedWord {
+	for _, span := range spans {
+		for at := span.Start; at < span.Start+span.Size; at++ {
+			if last := len(words) - 1; last < 0 || words[last].at != at&^7 {
+				words = append(words, maskedWord{at &^ 7, math.MaxUint64})
+			}
+			var one [8]byte
+			one[at%8] = 0xff
+			words[len(words)-1].keep &^= binary.NativeEndian.Uint64(one[:])
+		}
+	}
+	return words
+}
+
+func (a *Agent) clearWords(words []maskedWord) {
+	for _, w := range words {
+		*Cell[uint64](a, w.at) &= w.keep
+	}
+}
+
+// layOutLone describes an agent with its spaces and block in one allocation.
+func (p *Program) layOutLone() reflect.Type {
+	return reflect.StructOf([]reflect.StructField{
+		{Name: "Agent", Type: reflect.TypeFor[Agent]()},
+		{Name: "Spaces", Type: reflect.ArrayOf(len(p.Spaces), reflect.TypeFor[unsafe.Pointer]())},
+		{Name: "Block", Type: reflect.ArrayOf(p.blockWords(), reflect.TypeFor[uint64]())},
+	})
+}
+
+func (p *Program) blockWords() int { return int(p.BlockSize+7) / 8 }
+
+func (p *Program) allocateLone() *Agent {
+	whole := reflect.New(p.loneType).Elem()
+	a := (*Agent)(whole.Addr().UnsafePointer())
+	a.spaces = whole.Field(1).Addr().UnsafePointer()
+	a.block = whole.Field(2).Addr().UnsafePointer()
+	for i, space := range p.Spaces {
+		if space.Boxed {
+			*a.spaceSlot(uint8(i + 1)) = reflect.New(p.Boxed).UnsafePointer()
+		}
+	}
+	return a
+}
+
+// moveIn gives a lone agent the memory of another program. With keep, that is
+// an extension of its own, and its memory comes along.
+func (a *Agent) moveIn(p *Program, keep bool) {
+	old, home := a.host.Program, p.allocateLone()
+	if keep {
+		copyBytes(home.block, a.block, old.BlockSize)
+		for i, space := range old.Spaces {
+			if n := uint8(i + 1); space.Boxed {
+				value.Opaque(old.Boxed).Copy(home.SpaceAt(n), a.SpaceAt(n))
+			} else {
+				home.SetSpace(n, a.SpaceAt(n))
+			}
+		}
+	}
+	a.OwnHost().Program = p
+	a.block, a.spaces = home.block, home.spaces
+}

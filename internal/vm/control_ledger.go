@@ -1,0 +1,234 @@
+package vm
+
+// Commands, and the ledger in which each agent keeps its latest ones. Only the
+// very latest can be open, and while it is, it occupies the layer of the commands.
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// Commands is what a program needs to take commands.
+type Commands struct {
+	CommandLayer int // NoLayer if there is none
+	Definitions  []Definition
+	Keys         [KeyCount]*Variable // nil for one that no tree declares
+	// LedgerAt is a ledgerRecord, followed by Capacity entries. Both are zero without definitions.
+	LedgerAt Offset
+	Capacity uint32
+
+	// OnCommand is told each time that a command moves on. It may be nil.
+	OnCommand func(*Agent, Command, *Fault)
+	// OnBackend is told to carry out a command whose definition is Custom. What it
+	// returns is told when that is settled.
+	OnBackend func(a *Agent, c Command, resumed bool) Watcher
+}
+
+// Definition is a kind of command.
+type Definition struct {
+	Name     value.Tag
+	Variants []Call
+	Range    float64
+	Custom   bool // the game carries it out, and it occupies no layer
+}
+
+// The blackboard keys that a command's context is written to.
+const (
+	KeyDefinition = iota
+	KeyVariant
+	KeyTarget
+	KeyLocation
+	KeyRange
+	KeyHome
+	KeyAgent
+	KeyCount
+)
+
+// KeyTypes gives the type of each key.
+func KeyTypes() [KeyCount]*value.Type {
+	return [...]*value.Type{value.TagType, value.Int, value.EntityType, value.Vector, value.Float, value.Vector, value.EntityType}
+}
+
+// Order is what one command is about.
+type Order struct {
+	Target         value.Entity
+	Location, Home value.Vec
+}
+
+// Command is an entry of the ledger. Only the latest has its Order.
+type Command struct {
+	Serial              uint32 // from 1
+	Definition, Variant int
+	Progress            Progress
+	Reason              string
+	Order               Order
+}
+
+type ledgerRecord struct {
+	order  Order
+	serial uint32 // of the latest command
+}
+
+type ledgerEntry struct {
+	reason     value.Tag
+	definition uint16
+	variant    uint8
+	progress   Progress
+}
+
+// What fits in an entry.
+const (
+	MaxDefinitions = 1 << 16
+	MaxVariants    = 1 << 8
+)
+
+// LedgerSize is the room for a ledger, which is aligned to 8.
+func LedgerSize(capacity uint32) uint32 {
+	return uint32(unsafe.Sizeof(ledgerRecord{})) + capacity*uint32(unsafe.Sizeof(ledgerEntry{}))
+}
+
+func (a *Agent) ledger() *ledgerRecord { return Cell[ledgerRecord](a, a.host.Program.Stack.LedgerAt) }
+
+func (a *Agent) entry(serial uint32) *ledgerEntry {
+	stack := a.host.Program.Stack
+	return Cell[ledgerEntry](a, stack.LedgerAt+Offset(LedgerSize(serial%stack.Capacity)))
+}
+
+func (a *Agent) latestEntry() *ledgerEntry { return a.entry(a.ledger().serial) }
+
+// LatestCommand is the serial of the agent's latest command, or zero.
+func (a *Agent) LatestCommand() uint32 {
+	if stack := a.host.Program.Stack; stack == nil || stack.Capacity == 0 {
+		return 0
+	}
+	return a.ledger().serial
+}
+
+// openDefinition is that of the command which is not settled, or nil.
+func (a *Agent) openDefinition() *Definition {
+	if a.LatestCommand() == 0 || a.latestEntry().progress == noWork || a.latestEntry().progress.Settled() {
+		return nil
+	}
+	return &a.host.Program.Stack.Definitions[a.latestEntry().definition]
+}
+
+// Command looks up a command, if the ledger still has it.
+func (a *Agent) Command(serial uint32) (c Command, known bool) {
+	p, latest := a.host.Program, a.LatestCommand()
+	if serial == 0 || serial > latest || latest-serial >= p.Stack.Capacity || a.entry(serial).progress == noWork {
+		return c, false
+	}
+	entry := a.entry(serial)
+	c = Command{serial, int(entry.definition), int(entry.variant), entry.progress, p.Universe.Tags.Name(entry.reason), Order{}}
+	if serial == latest {
+		c.Order = a.ledger().order
+	}
+	return c, true
+}
+
+// Submit accepts a command for an agent that has not ended, and returns its serial.
+func (a *Agent) Submit(definition, variant int, order Order) uint32 {
+	stack, ledger := a.host.Program.Stack, a.ledger()
+	a.settleCommand(Outcome{Progress: WorkCanceled, Reason: ReasonSuperseded})
+	serial := ledger.serial + 1
+	ledger.order, ledger.serial = order, serial
+	*a.latestEntry() = ledgerEntry{definition: uint16(definition), variant: uint8(variant), progress: WorkAccepted}
+	if !stack.Definitions[definition].Custom {
+		a.layerChanged(stack.CommandLayer, a.tag(ReasonCommand))
+	}
+	a.announceCommand(nil)
+	a.afterRequest()
+	return serial
+}
+
+// Settle ends the command with exactly that serial, and reports whether it was open.
+func (a *Agent) Settle(serial uint32, outcome Outcome) bool {
+	if serial != a.LatestCommand() || a.openDefinition() == nil {
+		return false
+	}
+	a.settleCommand(outcome)
+	a.afterRequest()
+	return true
+}
+
+// CancelRunning cancels the command that is running, for a task. So the tree of
+// one that has been superseded cannot cancel its successor, which is only accepted.
+// Nor can the step of a plan that is over, and no cleanup can turn a fault into a cancellation.
+func (a *Agent) CancelRunning(reason string) bool {
+	if g := a.governance(); a.faulting || g != nil && g.dropping {
+		return false
+	}
+	serial := a.LatestCommand()
+	return serial != 0 && a.latestEntry().progress == WorkRunning && a.Settle(serial, Outcome{Progress: WorkCanceled, Reason: reason})
+}
+
+// settleCommand ends the open command, if there is one. It calls no node.
+func (a *Agent) settleCommand(outcome Outcome) {
+	definition := a.openDefinition()
+	if definition == nil {
+		return
+	}
+	entry := a.latestEntry()
+	if entry.progress, entry.reason = outcome.Progress, a.tag(outcome.Reason); !definition.Custom {
+		a.layerChanged(a.host.Program.Stack.CommandLayer, entry.reason)
+	}
+	if g := a.governance(); g != nil && g.backed {
+		watcher := g.backend
+		if g.backed, g.backend = false, nil; watcher != nil {
+			watcher(a, outcome)
+		}
+	}
+	a.announceCommand(outcome.Fault)
+}
+
+func (a *Agent) backendDue() bool {
+	definition := a.openDefinition()
+	return definition != nil && definition.Custom && a.latestEntry().progress == WorkAccepted
+}
+
+// startCommand writes the open command's context. A tree that a higher layer interrupted gets it again.
+func (a *Agent) startCommand() {
+	stack, definition, entry, order := a.host.Program.Stack, a.openDefinition(), a.latestEntry(), &a.ledger().order
+	setKey(a, stack.Keys[KeyDefinition], definition.Name)
+	setKey(a, stack.Keys[KeyVariant], int64(entry.variant))
+	setKey(a, stack.Keys[KeyTarget], order.Target)
+	setKey(a, stack.Keys[KeyLocation], order.Location)
+	setKey(a, stack.Keys[KeyRange], definition.Range)
+	setKey(a, stack.Keys[KeyHome], order.Home)
+	setKey(a, stack.Keys[KeyAgent], a.Self())
+	if entry.progress == WorkRunning {
+		return
+	}
+	entry.progress = WorkRunning
+	if a.announceCommand(nil); definition.Custom {
+		a.callBackend(false)
+		a.disturb() // its rows may read the keys
+	}
+}
+
+func (a *Agent) callBackend(resumed bool) {
+	command, _ := a.Command(a.LatestCommand())
+	g := a.needGovernance()
+	g.backed, g.backend = true, a.host.Program.Stack.OnBackend(a, command, resumed)
+}
+
+func setKey[T any](a *Agent, key *Variable, to T) {
+	if key != nil {
+		*(*T)(a.At(key.At)) = to
+	}
+}
+
+func (a *Agent) announceCommand(fault *Fault) {
+	p := a.host.Program
+	command, _ := a.Command(a.LatestCommand())
+	if a.traced() {
+		name := p.Universe.Tags.Name(p.Stack.Definitions[command.Definition].Name)
+		a.traceControl(trace.CommandChanged, fmt.Sprintf("%s #%d: %s", name, command.Serial, Outcome{Progress: command.Progress, Reason: command.Reason}))
+	}
+	if p.Stack.OnCommand != nil {
+		p.Stack.OnCommand(a, command, fault)
+	}
+}

@@ -1,0 +1,97 @@
+package vm
+
+// How plans and commands end, and how the host is told.
+
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/trace"
+)
+
+// Why a plan or a command was settled, or a switch was asked for.
+const (
+	ReasonFinished   = "finished"
+	ReasonFault      = "fault"
+	ReasonCanceled   = "canceled"
+	ReasonReplaced   = "replaced"
+	ReasonSuperseded = "superseded"
+	ReasonCleared    = "cleared"
+	ReasonEnded      = "ended"
+	ReasonRestored   = "restored"
+	ReasonDiscarded  = "discarded"
+	ReasonReloaded   = "reloaded"
+	ReasonRequested  = "requested"
+	ReasonCommand    = "command"
+)
+
+// Progress is how far a plan or a command has come.
+type Progress uint8
+
+// The stages. From WorkSucceeded on, the work is settled.
+const (
+	noWork Progress = iota
+	WorkAccepted
+	WorkRunning
+	WorkSucceeded
+	WorkFailed
+	WorkCanceled
+)
+
+func progressNames() []string {
+	return []string{"none", "accepted", "running", "succeeded", "failed", "canceled"}
+}
+
+func (p Progress) String() string {
+	names := progressNames()
+	if int(p) >= len(names) {
+		return "invalid"
+	}
+	return names[p]
+}
+
+// Settled reports whether the work is over.
+func (p Progress) Settled() bool { return p >= WorkSucceeded }
+
+// Outcome is how a plan or a command was settled.
+type Outcome struct {
+	Progress Progress
+	Reason   string
+	Step     int // of a plan: how many of its steps had succeeded
+	Fault    *Fault
+}
+
+// Watcher is told an outcome, in the middle of whatever caused it.
+type Watcher func(*Agent, Outcome)
+
+// Later has a lone agent call notice once its update, or the host's call, is over.
+func (a *Agent) Later(notice func()) {
+	g := a.needGovernance()
+	g.notices = append(g.notices, notice)
+}
+
+// deliverNotices keeps their order, though one of them may give rise to more.
+func (a *Agent) deliverNotices() {
+	g := a.governance()
+	if g == nil || g.delivering || len(g.notices) == 0 {
+		return
+	}
+	g.delivering = true
+	defer func() { g.delivering = false }()
+	for len(g.notices) > 0 {
+		notice := g.notices[0]
+		g.notices = slices.Delete(g.notices, 0, 1)
+		notice()
+	}
+}
+
+// traceControl never faults the agent, which may be between two trees.
+func (a *Agent) traceControl(kind trace.Kind, text string) {
+	a.attempt(func() { a.traceText(kind, text) })
+}
+
+func (o Outcome) String() string {
+	if o.Reason == "" || o.Reason == ReasonFinished || o.Reason == ReasonCanceled {
+		return o.Progress.String()
+	}
+	return o.Progress.String() + " (" + o.Reason + ")"
+}

@@ -1,0 +1,208 @@
+package vm
+
+// The stack of layers: what is requested of it. Its state lies in the block, so
+// that an agent needs no side record to sit in a layer.
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// NoLayer is the layer of an agent whose layers are all empty. It runs the idle tree.
+const NoLayer = -1
+
+// Limits. An agent keeps its layers and its ledger in its own memory.
+const (
+	MaxLayers = 64
+	MaxLedger = 1024
+)
+
+// Stack is what a program needs to run its top trees in layers.
+type Stack struct {
+	Layers []string // the lowest first
+	// Trees goes by their place among the roots. Idle is the one that does nothing.
+	Trees []*Callable
+	Idle  int
+
+	At      Offset // a stackRecord
+	RootsAt Offset // a uint16 for each layer: the place of its tree plus one, or zero
+	// Arguments says where a layer keeps the value for a param, by layer, tree and
+	// param. The layer of the commands keeps none.
+	Arguments [][][]Loc
+
+	Commands
+
+	// OnSwitch is told of each switch, when the old tree has stopped. It may be nil.
+	OnSwitch func(*Agent, Switch)
+	// Owner belongs to package control.
+	Owner any
+}
+
+type stackRecord struct {
+	generation uint32
+	reason     value.Tag // of the latest request that changed what is wanted
+	applied    int8      // the layer whose tree runs
+	// stale says that this layer has been given another tree, or none, since its tree started.
+	stale bool
+}
+
+// StackSize is the room for a stackRecord, which is aligned to 4.
+const StackSize = uint32(unsafe.Sizeof(stackRecord{}))
+
+// Assignment is a layer and its tree. With NoLayer it has no call.
+type Assignment struct {
+	Layer int
+	Call  Call
+}
+
+func (a *Agent) stackRecord() *stackRecord { return Cell[stackRecord](a, a.host.Program.Stack.At) }
+
+func (a *Agent) layerRoot(layer int) *uint16 {
+	return Cell[uint16](a, a.host.Program.Stack.RootsAt+2*Offset(layer))
+}
+
+// fillStack puts the main tree of a new agent in the lowest layer.
+func (a *Agent) fillStack() {
+	if stack := a.host.Program.Stack; stack.Idle != 0 {
+		a.storeLayer(0, new(stack.Trees[0].Call()))
+	}
+	a.chooseRequested()
+}
+
+func (a *Agent) storeLayer(layer int, call *Call) {
+	stack := a.host.Program.Stack
+	*a.layerRoot(layer) = call.root + 1
+	for i, v := range stack.Trees[call.root].params {
+		v.Type.Copy(a.At(stack.Arguments[layer][call.root][i]), call.Argument(i))
+	}
+}
+
+func (a *Agent) occupied(layer int) bool {
+	if layer == a.host.Program.Stack.CommandLayer {
+		definition := a.openDefinition()
+		return definition != nil && !definition.Custom
+	}
+	return *a.layerRoot(layer) != 0
+}
+
+// LayerCall is what a layer holds, if anything.
+func (a *Agent) LayerCall(layer int) (call Call, occupied bool) {
+	stack := a.host.Program.Stack
+	switch {
+	case layer == NoLayer || !a.occupied(layer):
+		return call, false
+	case layer == stack.CommandLayer:
+		return a.openDefinition().Variants[a.latestEntry().variant], true
+	}
+	root := *a.layerRoot(layer) - 1
+	return stack.Trees[root].callFrom(func(param int) unsafe.Pointer { return a.At(stack.Arguments[layer][root][param]) }), true
+}
+
+func (a *Agent) requestedLayer() int {
+	layer := len(a.host.Program.Stack.Layers) - 1
+	for layer > NoLayer && !a.occupied(layer) {
+		layer--
+	}
+	return layer
+}
+
+// requested is the highest layer that is occupied.
+func (a *Agent) requested() Assignment {
+	layer := a.requestedLayer()
+	call, _ := a.LayerCall(layer)
+	return Assignment{layer, call}
+}
+
+// Applied is what runs.
+func (a *Agent) Applied() Assignment {
+	if a.Status() != Running {
+		return Assignment{Layer: NoLayer}
+	}
+	return a.chosen()
+}
+
+func (a *Agent) chosen() Assignment {
+	p := a.host.Program
+	tree := p.Stack.Trees[*Cell[uint16](a, p.Regions[0].RootAt)]
+	return Assignment{int(a.stackRecord().applied), tree.callFrom(func(param int) unsafe.Pointer { return a.At(tree.params[param].At) })}
+}
+
+// Generation counts the trees that have been started.
+func (a *Agent) Generation() uint32 {
+	if a.host.Program.Stack == nil {
+		return 0
+	}
+	return a.stackRecord().generation
+}
+
+// SetLayer gives a layer a tree, or none for nil. It is not for the layer of the commands.
+func (a *Agent) SetLayer(layer int, call *Call, reason value.Tag) {
+	if call == nil && !a.occupied(layer) {
+		return
+	}
+	if *a.layerRoot(layer) = 0; call != nil {
+		a.storeLayer(layer, call)
+	}
+	a.layerChanged(layer, reason)
+	a.afterRequest()
+}
+
+func (a *Agent) layerChanged(layer int, reason value.Tag) {
+	record := a.stackRecord()
+	if layer >= a.requestedLayer() {
+		record.reason = reason
+	}
+	record.stale = record.stale || layer == int(record.applied)
+	if !a.busy && a.Status() != Running {
+		a.chooseRequested()
+	}
+}
+
+// KeepParams has the applied layer remember the params that the host gave its tree, for its next start.
+func (a *Agent) KeepParams() {
+	stack := a.host.Program.Stack
+	if stack == nil || a.stackRecord().stale {
+		return
+	}
+	if chosen := a.chosen(); chosen.Layer != NoLayer && chosen.Layer != stack.CommandLayer {
+		a.storeLayer(chosen.Layer, &chosen.Call)
+	}
+}
+
+func (a *Agent) switchWanted() bool {
+	record := a.stackRecord()
+	return record.stale || a.requestedLayer() != int(record.applied)
+}
+
+// What a switch can be waiting for.
+const (
+	WaitsForUpdate  = "update"
+	WaitsForHandoff = "handoff"
+	WaitsForStart   = "start"
+)
+
+// PendingSwitch says why a switch is wanted, and what it waits for. That is empty if none is wanted.
+func (a *Agent) PendingSwitch() (reason, waitsFor string) {
+	switch {
+	case a.Status() != Running && !a.busy && a.requestedLayer() != NoLayer:
+		waitsFor = WaitsForStart
+	case !a.switchWanted():
+		return "", ""
+	case a.anyLatched():
+		waitsFor = WaitsForHandoff
+	default:
+		waitsFor = WaitsForUpdate
+	}
+	return a.host.Program.Universe.Tags.Name(a.stackRecord().reason), waitsFor
+}
+
+// notePending works out from the block whether the next safe point has work.
+func (a *Agent) notePending() {
+	if a.host.Program.Stack != nil && (a.switchWanted() || a.backendDue()) {
+		a.needGovernance().pending = true
+		a.disturb()
+	} else if g := a.governance(); g != nil {
+		g.pending = false
+	}
+}

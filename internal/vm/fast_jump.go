@@ -1,0 +1,189 @@
+package vm
+
+// Making a jump, which fast_jump_derive.go has worked out.
+
+// A jump is a switch worked out at compile time, as flat lists of what there is to do on the way.
+type jump struct {
+	id            uint16 // its place in Program.jumps
+	leaf, entered uint16 // the head afterwards
+	// then is where the update goes on: stepTick after a scan, and stepComplete after the start or a search.
+	then step
+	// mayBeArmed says that a state which stays has a delayed row, which may be armed.
+	mayBeArmed bool
+	// departs says that it has a set or exits, and ticksLast that its last step enters the plan's sole task, a shared row.
+	departs, ticksLast bool
+
+	plan  *fastPlan
+	set   func(*Agent) // the row's
+	exits []exitStep
+	clear []maskedWord
+	steps *enterStep // a list, since a loop over it has least to save around its calls
+
+	change   change
+	finished *State // whose result a search takes
+}
+
+// exitStep exits a task, or ends a state that has a cleanup or a cooldown.
+type exitStep struct {
+	task  *Task
+	state *State
+}
+
+type enterStep struct {
+	kind    enterKind
+	entered uint16 // how many states are entered by then
+	task    *Task
+	timer   *Rule
+	state   *State
+	next    *enterStep
+}
+
+type enterKind uint8
+
+const (
+	enterBodyRow   enterKind = iota // which is expected to run
+	enterSharedRow                  // the same, with nothing to do but call its Enter
+	enterTimer
+	enterBeginEntry
+	enterEntryRow // which is expected to succeed
+	enterEndEntry
+)
+
+// leaveRange finishes an update in which a folded row may hold.
+func (a *Agent) leaveRange(plan *fastPlan) {
+	if plan.unchained != nil {
+		a.plan, a.wentGeneral = plan.unchained, true
+		a.follow(plan.unchained)
+		return
+	}
+	if j := a.decide(&plan.shortcut); j != nil && a.unattended() {
+		a.take(j)
+		return
+	}
+	a.takeOver(stepScan, pickup{})
+}
+
+// take makes a jump, and goes on with the rest of the update.
+func (a *Agent) take(j *jump) {
+	if j.change.source != nil {
+		a.countTransition()
+	}
+	if a.wake = never; j.departs {
+		a.depart(j)
+	}
+	a.jump = j.id
+	a.clearWords(j.clear)
+	Cell[head](a, 0).leaf = j.leaf
+	for step := j.steps; step != nil; step = step.next {
+		switch Cell[head](a, 0).entered = step.entered; step.kind {
+		case enterSharedRow:
+			t := step.task
+			a.task, *a.mark(t) = t.ID, markRunning
+			if answer := t.Enter(t.Shared, a); answer != Running || *a.mark(t) != markRunning {
+				a.finishJump(j, step, a.recordResult(t, a.mark(t), answer))
+				return
+			}
+		case enterBodyRow:
+			if result := a.enterTask(step.task); result != Running {
+				a.finishJump(j, step, result)
+				return
+			}
+		case enterTimer:
+			a.startTimer(step.timer)
+		default:
+			if !a.takeEntryStep(j, step) {
+				return
+			}
+		}
+	}
+	plan := j.plan
+	if j.mayBeArmed {
+		plan = a.heedArmed(plan)
+	}
+	Cell[head](a, 0).entered, a.jump, a.plan = j.entered, 0, plan
+	if len(plan.timed) > 0 {
+		a.wake = min(a.wake, a.firstTimer(plan))
+	} else if len(plan.timers) > 0 {
+		a.wake = min(a.wake, a.firstOf(plan.timers))
+	}
+	switch t := plan.soleTask; {
+	case j.then == stepComplete:
+		// With something sent, the next update has to be a general one anyway.
+		if a.wake == 0 && (a.side == nil || !a.side.hasWork()) {
+			a.takeOver(stepComplete, pickup{})
+		}
+	case a.now >= a.wake:
+		a.takeOver(stepTick, pickup{})
+	case j.ticksLast: // which is known to run, and is the current node
+		if answer := t.Tick(t.Shared, a); answer != Running || a.now >= a.wake {
+			a.takeOverAfter(t, answer)
+		}
+	case t != nil:
+		a.followTask(t)
+	case len(plan.steps) > 0:
+		a.followSteps(plan)
+	}
+}
+
+func (a *Agent) depart(j *jump) {
+	if j.set != nil {
+		j.set(a)
+	}
+	a.jump = j.id
+	for _, step := range j.exits {
+		if step.task != nil {
+			a.exitTask(step.task)
+		} else {
+			a.cleanUp(step.state)
+			a.startCooldown(step.state)
+		}
+	}
+}
+
+// heedArmed is the plan to follow in place of one whose delayed rows may be armed.
+func (a *Agent) heedArmed(plan *fastPlan) *fastPlan {
+	switch {
+	case !a.anyArmed(plan):
+	case plan.armed != nil && !plan.armed.alwaysGeneral:
+		return plan.armed
+	default:
+		a.disturb()
+	}
+	return plan
+}
+
+// takeEntryStep reports whether the jump goes on.
+func (a *Agent) takeEntryStep(j *jump, step *enterStep) bool {
+	switch step.kind {
+	case enterBeginEntry:
+		*a.flags(step.state) = flagEntering
+	case enterEndEntry:
+		a.exitTasks(step.state.Enter.Tasks)
+		*a.flags(step.state) = 0
+	default:
+		if result := a.enterTask(step.task); result != Succeeded {
+			a.finishJump(j, step, result)
+			return false
+		}
+	}
+	return true
+}
+
+// finishJump hands over to the general code when a task's Enter has not answered as expected.
+func (a *Agent) finishJump(j *jump, step *enterStep, result Status) {
+	a.jump = 0
+	f := a.open(a.ownRegion())
+	f.pickup = pickup{task: step.task, answer: result}
+	f.setChange(j.change)
+	if step.kind == enterEntryRow {
+		f.beginEntry(step.state)
+	} else {
+		f.beginBody(step.state)
+	}
+	f.enterWaiting()
+	f.setChange(change{})
+	if j.finished != nil {
+		f.markOnce(j.finished, rowTaken)
+	}
+	f.finishUpdate(j.then)
+}

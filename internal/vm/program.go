@@ -1,0 +1,169 @@
+package vm
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/payload"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// Program is a compiled tree, with every tree that it links copied into it.
+// The compiler fills it and calls Finish; after that nothing changes it.
+type Program struct {
+	Name     string
+	Universe *value.Universe
+
+	States  []*State  // by ID; 0 is nil, so that a zeroed block is in no state
+	Tasks   []*Task   // by ID; 0 is nil
+	Regions []*Region // 0 is the agent's own path; each run task has another
+
+	BlockSize uint32
+	MainSize  uint32       // the start of the block, without the further trees and the stack
+	RandomAt  Offset       // the random stream
+	Boxed     reflect.Type // a struct of the data that holds pointers, or nil
+	Scratch   reflect.Type // a struct of the fields of Go functions, or nil
+	// Spaces lists the memory outside the block. Space n is Spaces[n-1].
+	Spaces []Space
+
+	Variables []*Variable      // those of the trees at the top
+	Shapes    []*payload.Shape // of the declared events, sorted by tag
+	// Closed says that every event must be declared, or lie below one that is.
+	Closed    bool
+	MaxEvents int
+	// These are nil unless the agent is under control, or runs plans.
+	Stack  *Stack
+	Agenda *Agenda
+	// Owner belongs to the compiler.
+	Owner any
+
+	plans []*fastPlan // by ID; 0 is nil
+
+	// undeclared is the shape of the other events. It has no fields, and says which registry their tags are from.
+	undeclared  *payload.Shape
+	governed    bool
+	start       shortcut
+	jumps       []*jump // by ID; 0 is nil
+	defaultHost Host
+	loneType    reflect.Type
+	runners     sync.Pool
+	keys        func() *keys
+}
+
+// Main is the tree that was loaded.
+func (p *Program) Main() *Tree { return p.Regions[0].Roots[0].Tree }
+
+// Space is memory that an agent reaches through a pointer: a record or a
+// service of the host's, or the agent's own boxed data.
+type Space struct {
+	Name     string // empty for a service that only nodes ask for
+	Type     reflect.Type
+	Boxed    bool
+	Service  bool
+	Writes   bool
+	Optional bool
+}
+
+// Variable is a var or a param.
+type Variable struct {
+	Name    string
+	Type    *value.Type
+	At      Loc
+	Default unsafe.Pointer
+	Given   unsafe.Pointer // the constant that its link has under `with`, or nil
+	Param   bool
+}
+
+// Region is a tree that has a path of its own.
+type Region struct {
+	Index int
+	// Roots has one state, unless the agent may be given other trees to run.
+	// Then RootAt holds the index of the one in use.
+	Roots  []*State
+	RootAt Offset
+	Task   *Task // the run task that owns it; nil for the agent's own path
+	Head   Offset
+	// Latch is zero in a region with no exit group, which never latches.
+	Latch Offset
+	// KeepsEvents says that one tree follows another here, and gets the events that it left.
+	KeepsEvents bool
+}
+
+// Site is where something is written.
+type Site struct {
+	Name         string
+	File         string
+	Line, Column int
+}
+
+// place is the site as messages begin with it: "guard.tree.yaml:12:5".
+func (s Site) place() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column) }
+
+// Row is the site as an observer sees it.
+func (s Site) Row() trace.Row { return trace.Row(s) }
+
+// Finish derives what the engine needs from what the compiler filled in.
+func (p *Program) Finish() {
+	next := 0
+	for _, region := range p.Regions {
+		for _, root := range region.Roots {
+			next = numberStates(root, next)
+		}
+	}
+	for _, s := range p.States[1:] { // a parent has the smaller ID
+		s.claimable[Succeeded], s.claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
+		s.clear = addSpans(nil, s.Clear)
+	}
+	for _, t := range p.Tasks[1:] {
+		t.wordSized = t.Template != nil && t.DataType.Size == 8 && t.DataType.Plain()
+		if t.Flow == FlowBehavior {
+			t.deriveChains()
+		}
+	}
+	p.undeclared = payload.NewShape(p.Universe, 0, nil)
+	p.defaultHost = Host{Program: p}
+	p.loneType = p.layOutLone()
+	p.deriveGovernance()
+	p.keys = sync.OnceValue(p.deriveKeys)
+	p.derivePlans()
+}
+
+func numberStates(s *State, next int) int {
+	s.first = next
+	next++
+	for _, child := range s.Children {
+		next = numberStates(child, next)
+	}
+	for _, link := range s.Links {
+		next = numberStates(link.Tree.Root, next)
+	}
+	s.last = next - 1
+	return next
+}
+
+// Missing is the error for a space that the host has not supplied.
+func (s Space) Missing(p *Program) error {
+	return fmt.Errorf("%s needs %s, which has not been supplied: give Supply a *%s or, in a crowd, have Data of that type", p.Name, s, s.Type)
+}
+
+func (s Space) String() string {
+	if s.Name == "" {
+		return s.Type.String()
+	}
+	return fmt.Sprintf("%s (%s)", s.Name, s.Type)
+}
+
+// Takes reports whether the host's data of a type, and of a name if it has one, can fill the space.
+func (s Space) Takes(name string, of reflect.Type) bool {
+	return !s.Boxed && s.Type == of && (name == "" || s.Name == "" || s.Name == name)
+}
+
+func (v *Variable) first() unsafe.Pointer {
+	if v.Given != nil {
+		return v.Given
+	}
+	return v.Default
+}

@@ -1,0 +1,141 @@
+package vm
+
+// Transition rows and effects, and the order in which they are scanned.
+
+import (
+	"time"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+// Trigger is what sets a rule off.
+type Trigger uint8
+
+// The triggers.
+const (
+	Continuous Trigger = iota
+	OnEvent
+	After
+	Every
+	OnDelegate
+	OnResult    // on: done, success or failure
+	OnIteration // on: iteration
+)
+
+// Priority orders the scan. The zero value is normal.
+type Priority int8
+
+// The priorities.
+const (
+	Low Priority = iota - 1
+	Normal
+	Medium
+	High
+	Critical
+)
+
+// Target is where a rule leads: a state's ID, or one of the constants.
+type Target int32
+
+// The targets that are not states.
+const (
+	NoTarget Target = -iota
+	ToRoot
+	ToNext
+	ToStay
+	ToReturn
+	ToSucceed
+	ToFail
+	ToFinish
+)
+
+// Rule is a transition row or an effect.
+type Rule struct {
+	State    *State
+	Trigger  Trigger
+	Priority Priority
+	Result   Status // the result that an on row wants; Unset for either
+	Tag      value.Tag
+	If       *Cond
+
+	Period func(*Agent) time.Duration // of after and every
+	Delay  func(*Agent) time.Duration
+	Timer  Offset // when it is due; never while it is spent or not armed
+
+	Target     Target
+	Any        bool
+	Push       bool
+	Reenter    bool // return: reenter
+	Resume     bool // reenter: resume
+	Fallback   bool
+	KeepEvent  bool // consume: false
+	EndsSearch bool // a when_ key that says stay
+
+	Set        func(*Agent)
+	Do         []*Task
+	ReadsEvent bool
+
+	Site  Site
+	Cause string        // the trigger and the condition as written
+	Text  func() string // all that a rule with a timer says, for saves
+}
+
+// Destination is the state that the rule names, or nil.
+func (r *Rule) Destination(p *Program) *State {
+	switch {
+	case r.Target > 0:
+		return p.States[r.Target]
+	case r.Target == ToNext:
+		return r.State.Next()
+	default:
+		return nil
+	}
+}
+
+// appendScanOrder appends the transition rows that are scanned while the given states
+// are entered, in the order of the scan.
+func appendScanOrder(rules []*Rule, entered []*State) []*Rule {
+	shield := 0 // states above this depth are heard only when critical
+	for _, s := range entered {
+		if s.Uninterruptible {
+			shield = s.Depth
+		}
+	}
+	for priority := Critical; priority >= Low; priority-- {
+		heard := entered[shield:]
+		if priority == Critical {
+			heard = entered
+		}
+		for _, s := range heard {
+			for _, r := range s.Any {
+				if r.Priority == priority && !r.alwaysDeclined(entered) {
+					rules = append(rules, r)
+				}
+			}
+		}
+		for i := len(heard) - 1; i >= 0; i-- {
+			for _, r := range heard[i].Transitions {
+				if r.Priority == priority {
+					rules = append(rules, r)
+				}
+			}
+		}
+	}
+	return rules
+}
+
+// alwaysDeclined reports whether r is an any row that names an entered state
+// and has no timer that being reached would change.
+func (r *Rule) alwaysDeclined(entered []*State) bool {
+	if r.Target <= 0 || r.Timer != 0 {
+		return false
+	}
+	for _, s := range entered {
+		if Target(s.ID) == r.Target {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Rule) onResult() bool { return r.Trigger == OnResult || r.Trigger == OnIteration }

@@ -1,0 +1,141 @@
+package vm
+
+// What the compiler says of a task. Running one is in rules_task.go.
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+)
+
+type (
+	// Hook is a method of a node that answers with a status.
+	Hook = func(node unsafe.Pointer, a *Agent) Status
+	// Notice is a method of a node that answers nothing.
+	Notice = func(node unsafe.Pointer, a *Agent)
+)
+
+// Ticking says when a task's Tick can do anything.
+type Ticking uint8
+
+// The kinds of ticking.
+const (
+	TickAlways   Ticking = iota
+	TickPolls            // it only reads: the same inputs give the same answer
+	TickOnTimer          // only once its Timer is due
+	TickOnEvents         // only in an update in which tasks can see an event
+)
+
+// Task is a task row, an evaluator, a behavior tree node or a call of a Go
+// function. Any hook may be nil.
+type Task struct {
+	Tick Hook
+	// Shared is the data of a row that no agent changes, in place of each having its own.
+	Shared unsafe.Pointer
+	Data   Loc
+	Mark   Offset
+	ID     uint32
+
+	Ticking                Ticking
+	Background, Hold, Keep bool
+	Instant                bool
+	BindOnExit             bool
+	Flow                   Flow // of a behavior tree node
+	Reactive, PreemptAfter bool
+	Enter                  Hook
+	Exit, Suspend, Resume  Notice
+	TickBatch              func(*Batch)
+	Decide, Restored       Notice
+	Completed              func(node unsafe.Pointer, a *Agent, result Status, finished *State)
+	Hear                   func(node unsafe.Pointer, a *Agent, delegate value.Tag) Status
+	Compose                func(node unsafe.Pointer, a *Agent, children Children) Status
+	Debug                  func(node unsafe.Pointer, a *Agent) string
+	// Bind evaluates the fields that are not constant.
+	Bind func(*Agent)
+
+	wordSized bool // its data is eight plain bytes, as much is
+	DataType  *value.Type
+	Template  unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
+	// Timer is a time that matters while the task runs, and stands still while
+	// it is suspended.
+	Timer Offset
+	Reads Reads // of a task that polls
+
+	Children []*Task
+	Cond     *Cond
+	Count    func(*Agent) int64         // of repeat, retry and parallel
+	Period   func(*Agent) time.Duration // of timeout, delay, cooldown and an evaluator
+	Place    Offset                     // what a behavior tree node or an evaluator remembers
+	Tree     *Tree                      // of run and include
+
+	chains   []*chain // of a behavior; 0 is nil
+	chain    uint16   // a leaf's place among those
+	behavior *Task    // of a leaf that has a chain
+
+	State   *State
+	Site    Site
+	Written Written
+}
+
+func (t *Task) counted() bool { return !t.Background && !t.Hold }
+
+func (t *Task) ticksUnasked() bool {
+	return t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls)
+}
+
+// Flow is how a task runs others.
+type Flow uint8
+
+// The flows.
+const (
+	FlowLeaf Flow = iota
+	FlowRun
+	FlowBehavior // the one row of a state's behavior; its child is the top node
+	FlowCheck
+	FlowSequence
+	FlowSelector
+	FlowRandomSelector
+	FlowMemorySequence
+	FlowParallel
+	FlowBranch
+	FlowWhile
+	FlowInvert
+	FlowForceSuccess
+	FlowForceFailure
+	FlowRepeat
+	FlowRetry
+	FlowTimeout
+	FlowDelay
+	FlowCooldown
+	FlowInclude
+	FlowCustom // a composite or a decorator of the game's
+)
+
+// keepsPlace reports whether Place is the index of a child.
+func (t *Task) keepsPlace() bool {
+	return t.Place != 0 && (t.Flow == FlowSequence || t.Flow == FlowSelector || t.Flow == FlowMemorySequence || t.Flow == FlowBranch)
+}
+
+// ticksOnBeat reports whether t is an evaluator with `every`, whose Place is the time of its last tick.
+func (t *Task) ticksOnBeat() bool { return t.Flow == FlowLeaf && t.Period != nil }
+
+// Written is what a row's file says of it.
+type Written struct {
+	Node  string // the name of its node
+	Named bool   // it has `as`, so others read its fields while it is not running
+	// Text is the row without its children, so that a reload can tell that it has changed.
+	Text   func() string
+	Fields []NodeField
+	// StandIn says that the node runs none of its own code, so that its data is its fields and a count of ticks.
+	StandIn bool
+}
+
+// NodeField is a field of a node's data that the tree knows of.
+type NodeField struct {
+	Name   string
+	Type   *value.Type
+	Offset uintptr
+	// Wired says that it holds a place in the program, which only the compiler may fill in.
+	Wired bool
+}

@@ -1,0 +1,114 @@
+package vm
+
+// Groups of tasks: section 5 of the execution rules. Each function returns the
+// group's result, or Running.
+
+func (f *frame) startGroup(s *State, g *Group, worked onceMarks) Status {
+	if g.InOrder {
+		*f.currentRow(g) = 0
+		f.markOnce(s, worked)
+		return f.afterRow(g, f.enterTask(g.Tasks[0]))
+	}
+	for _, t := range g.Tasks {
+		if m := f.mark(t); *m&markKept != 0 {
+			*m &^= markKept
+		} else if f.enter(t) == Failed && !t.Background {
+			return Failed
+		}
+	}
+	return f.resultOf(g)
+}
+
+// tickGroup ticks the running rows. A group that is decided already ticks only
+// those that are not counted.
+func (f *frame) tickGroup(s *State, g *Group, decided bool, worked onceMarks) Status {
+	if g.InOrder {
+		if decided {
+			return Running
+		}
+		return f.tickInOrder(s, g, worked)
+	}
+	changed := false
+	for _, t := range g.Tasks {
+		if m := *f.mark(t); !m.running() || m&markKept != 0 || decided && t.counted() {
+			continue
+		}
+		switch result := f.tick(t); {
+		case result == Failed && !t.Background:
+			return Failed
+		case result == Succeeded:
+			changed = true
+		}
+	}
+	if !changed {
+		return Running
+	}
+	return f.resultOf(g)
+}
+
+// resultOf judges a group in which no row has failed.
+func (a *Agent) resultOf(g *Group) Status {
+	missing := g.Needed
+	for _, t := range g.Tasks {
+		if t.counted() && *a.mark(t) == mark(Succeeded) {
+			if missing--; missing == 0 {
+				return Succeeded
+			}
+		}
+	}
+	return Running
+}
+
+func (a *Agent) currentRow(g *Group) *int32 { return Cell[int32](a, g.Cursor) }
+
+func (f *frame) tickInOrder(s *State, g *Group, worked onceMarks) Status {
+	t := g.Tasks[*f.currentRow(g)]
+	if !f.mark(t).running() {
+		if f.once[s.ID]&worked != 0 {
+			return Running
+		}
+		if result := f.enterTask(t); result != Running {
+			return f.afterRow(g, result)
+		}
+	}
+	return f.afterRow(g, f.tick(t))
+}
+
+// afterRow moves an in-order group past its current row if that has finished.
+func (f *frame) afterRow(g *Group, result Status) Status {
+	if result == Running {
+		return Running
+	}
+	cursor := f.currentRow(g)
+	f.exitTask(g.Tasks[*cursor])
+	if result == Failed || int(*cursor) == len(g.Tasks)-1 {
+		return result
+	}
+	*cursor++
+	return Running
+}
+
+// runExitGroup gives the exit group of a state that was left its one turn.
+func (f *frame) runExitGroup(s *State) {
+	g := &s.Exit
+	if len(g.Tasks) == 0 || *f.mark(g.Tasks[0]) != 0 {
+		return // it has none, or has had it
+	}
+	if !g.InOrder {
+		if f.startGroup(s, g, 0) == Running {
+			f.tickGroup(s, g, false, 0)
+		}
+		f.exitTasks(g.Tasks)
+		return
+	}
+	for _, t := range g.Tasks {
+		result := f.enterTask(t)
+		if result == Running {
+			result = f.tickTask(t)
+		}
+		f.exitTask(t)
+		if result != Succeeded {
+			return
+		}
+	}
+}

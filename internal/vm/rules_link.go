@@ -1,0 +1,103 @@
+package vm
+
+// Linked trees: section 10 of the execution rules.
+
+import "unsafe"
+
+// LinkOf is the tree that a linking state would run if it began now.
+func (a *Agent) LinkOf(s *State) *Link {
+	if s.SlotAt == 0 {
+		return s.Links[0]
+	}
+	return s.Links[*Cell[uint16](a, s.SlotAt)]
+}
+
+// ChooseLink makes a slot run Links[index] from the next time it is entered.
+func (a *Agent) ChooseLink(s *State, index int) {
+	*Cell[uint16](a, s.SlotAt) = uint16(index)
+	a.Touch()
+}
+
+func (f *frame) beginLink(s *State) {
+	if s.Candidates {
+		f.startLinked(s, f.firstEligible(s))
+	} else {
+		f.startLinked(s, f.LinkOf(s).Tree)
+	}
+}
+
+func (f *frame) startLinked(s *State, tree *Tree) {
+	if tree != nil && !f.startTree(tree) {
+		f.finish(s, Failed)
+	}
+}
+
+// firstEligible is the winning candidate, or nil.
+func (a *Agent) firstEligible(s *State) *Tree {
+	for _, link := range s.Links {
+		if a.Heeded(link.Eligible).holds(a) {
+			return link.Tree
+		}
+	}
+	return nil
+}
+
+// reviewCandidates chooses again, and reports whether the choice changed.
+func (f *frame) reviewCandidates(s *State) bool {
+	var current, winner *Tree
+	if s.Depth+1 < len(f.path) {
+		current = f.path[s.Depth+1].Tree
+	}
+	switch {
+	case f.pickup.state == s:
+		winner, f.pickup = f.pickup.winner, pickup{}
+	case f.pickup.catchingUp():
+		return false
+	default:
+		winner = f.firstEligible(s)
+	}
+	if winner == current {
+		return false
+	}
+	if current != nil {
+		f.stopTree(current.Root)
+	}
+	f.startLinked(s, winner)
+	return true
+}
+
+// SetRunHooks makes t a run task for its Tree. Stopping it is part of exitTask.
+func (t *Task) SetRunHooks() {
+	t.Flow = FlowRun
+	region := t.Tree.Region
+	t.Enter = func(_ unsafe.Pointer, a *Agent) Status {
+		*Cell[head](a, region.Head) = head{} // a sibling state may have left anything here
+		f := a.open(region)
+		f.start()
+		return f.head.status
+	}
+	t.Tick = func(_ unsafe.Pointer, a *Agent) Status {
+		for event := range a.eventsOf(t.State.Tree.Region) {
+			a.forward(&event.Event, region)
+		}
+		f := a.open(region)
+		outer := f.setChange(change{})
+		f.update(stepClock)
+		f.setChange(outer)
+		return f.head.status
+	}
+	t.Suspend = func(_ unsafe.Pointer, a *Agent) {
+		h := Cell[head](a, region.Head)
+		a.suspendStates(a.state(h.leaf), 0, int(h.entered))
+	}
+	t.Resume = func(_ unsafe.Pointer, a *Agent) {
+		h := Cell[head](a, region.Head)
+		a.resumeStates(a.state(h.leaf), 0, int(h.entered))
+	}
+}
+
+func (a *Agent) stopRun(t *Task) {
+	if f := a.open(t.Tree.Region); f.running() {
+		f.stop(Stopped)
+	}
+}
