@@ -17,16 +17,17 @@ type baseline struct {
 	patrol, idle int32
 }
 
-func newBaseline(w *workload, bodies []Body, _ int) (runner, error) {
-	return &baseline{bodies, w.patrol, w.idle}, nil
+func newBaseline(w *workload, bodies []Body, workers int) (runner, error) {
+	r := &baseline{bodies, w.patrol, w.idle}
+	return handWritten(r.update, len(bodies), workers), nil
 }
 
 func (b *Body) enter(leaf uint8) {
 	b.leaf, b.Acc = leaf, b.Acc*31+uint32(leaf)
 }
 
-func (r *baseline) frame(number int, _ []int) error {
-	now, bodies := int32(number), r.bodies
+func (r *baseline) update(number, from, to int) {
+	now, bodies := int32(number), r.bodies[from:to]
 	patrolEnds, idleEnds := now+r.patrol, now+r.idle
 	for i := range bodies {
 		b := &bodies[i]
@@ -85,5 +86,4 @@ func (r *baseline) frame(number int, _ []int) error {
 			b.X += 2 * stride
 		}
 	}
-	return nil
 }

@@ -8,7 +8,7 @@ import (
 // newControlled is the crowd with a stack, a queue and commands, and with no
 // command or plan under way. Every other agent runs its tree in the Squad layer.
 func newControlled(w *workload, bodies []Body, workers int) (runner, error) {
-	own, err := loadTree(w.tree)
+	own, err := w.load()
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func newControlled(w *workload, bodies []Body, workers int) (runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return crowdOf(tree, w, bodies, workers, func(n int, agent *statetree.Instance) error {
+	return guardsOf(tree, w, bodies, workers, func(n int, agent *statetree.Instance) error {
 		if n%2 == 0 {
 			return nil
 		}

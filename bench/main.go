@@ -2,6 +2,7 @@
 //
 //	go run .                                                # the whole table
 //	go run . -json -workload guard -agents 100000 -impl crowd -workers 1
+//	go run . -variant params                                # the guard, written another way
 package main
 
 import (
@@ -16,7 +17,8 @@ import (
 
 func main() {
 	var chosen benchCase
-	flag.StringVar(&chosen.Workload, "workload", "", "guard, pingpong, sleepy, soldier or snapshot")
+	flag.StringVar(&chosen.Workload, "workload", "", "guard, pingpong, sleepy, soldier, game or snapshot")
+	flag.StringVar(&chosen.Variant, "variant", "", "how the guard is written: "+variantNames()+"; tuned also serves sleepy and soldier")
 	flag.StringVar(&chosen.Impl, "impl", "", "crowd, control, followed, instance, behavior, stateless or baseline")
 	flag.IntVar(&chosen.Agents, "agents", 0, "the number of agents (100000)")
 	flag.IntVar(&chosen.Workers, "workers", 0, "the crowd's workers (1)")
@@ -36,30 +38,45 @@ func main() {
 
 // casesFor is the whole table, unless a flag has chosen something.
 func casesFor(chosen benchCase) []benchCase {
-	const agents = usualAgents
 	if chosen != (benchCase{}) {
-		return []benchCase{{cmp.Or(chosen.Workload, "guard"), cmp.Or(chosen.Impl, "crowd"), cmp.Or(chosen.Agents, agents), cmp.Or(chosen.Workers, 1)}}
+		return []benchCase{chosen.withDefaults()}
 	}
-	cases := []benchCase{
-		{"guard", "crowd", agents, 1}, {"guard", "crowd", agents, 2}, {"guard", "crowd", 10 * agents, 1},
-		{"guard", "instance", agents, 1}, {"guard", "behavior", agents, 1}, {"guard", "control", agents, 1}, {"guard", "followed", agents, 1},
-		{"pingpong", "crowd", agents, 1}, {"pingpong", "instance", agents, 1},
-		{"sleepy", "crowd", agents, 1}, {"soldier", "crowd", agents, 1},
+	cases := []benchCase{{}}
+	for _, v := range variants() {
+		cases = append(cases, benchCase{Variant: v.name})
 	}
+	cases = append(cases, []benchCase{
+		{Variant: "params", Impl: "instance"}, {Variant: "params", Impl: "behavior"}, {Variant: "params", Workers: 2},
+		{Workload: "game"}, {Workload: "pingpong"}, {Workload: "sleepy"}, {Workload: "soldier"},
+
+		{Variant: "tuned", Workers: 2}, {Variant: "tuned", Agents: 10 * usualAgents},
+		{Variant: "tuned", Impl: "instance"}, {Variant: "tuned", Impl: "behavior"},
+		{Variant: "tuned", Impl: "control"}, {Variant: "tuned", Impl: "followed"},
+		{Variant: "tuned", Workload: "pingpong"}, {Variant: "tuned", Workload: "pingpong", Impl: "instance"},
+		{Variant: "tuned", Workload: "sleepy"}, {Variant: "tuned", Workload: "soldier"},
+	}...)
 	if hasPeers {
-		cases = append(cases, benchCase{"guard", "stateless", agents / 10, 1}, benchCase{"pingpong", "stateless", agents / 10, 1})
+		cases = append(cases, benchCase{Impl: "stateless", Agents: usualAgents / 10}, benchCase{Workload: "pingpong", Impl: "stateless", Agents: usualAgents / 10})
 	}
-	return append(cases, benchCase{"snapshot", "crowd", agents, 1})
+	cases = append(cases, benchCase{Workload: "snapshot"})
+	for i, c := range cases {
+		cases[i] = c.withDefaults()
+	}
+	return cases
+}
+
+func (c benchCase) withDefaults() benchCase {
+	return benchCase{cmp.Or(c.Workload, "guard"), c.Variant, cmp.Or(c.Impl, "crowd"), cmp.Or(c.Agents, usualAgents), cmp.Or(c.Workers, 1)}
 }
 
 func report(cases []benchCase, runs int, asJSON bool) error {
 	if !asJSON {
-		fmt.Printf("%-9s %-9s %8s %7s %8s %8s %9s %9s %7s %6s  %s\n",
-			"workload", "impl", "agents", "workers", "ratio", "relative", "ns", "baseline", "allocs", "bytes", "checksum")
+		fmt.Printf("%-9s %-10s %-9s %8s %7s %8s %8s %9s %9s %7s %6s  %s\n",
+			"workload", "variant", "impl", "agents", "workers", "ratio", "relative", "ns", "baseline", "allocs", "bytes", "checksum")
 	}
 	for _, c := range cases {
 		if c.Workload == "snapshot" {
-			if err := reportSnapshot(c.Agents, asJSON); err != nil {
+			if err := reportSnapshot(c, asJSON); err != nil {
 				return err
 			}
 			continue
@@ -68,17 +85,26 @@ func report(cases []benchCase, runs int, asJSON bool) error {
 		if err != nil {
 			return err
 		}
-		if relative := "-"; !asJSON {
-			if r.Relative > 0 {
-				relative = fmt.Sprintf("%.2f", r.Relative)
-			}
-			fmt.Printf("%-9s %-9s %8d %7d %7.2fx %8s %9.2f %9.2f %7.2f %6.1f  %s\n",
-				r.Workload, r.Impl, r.Agents, r.Workers, r.Ratio, relative, r.Nanos, r.BaselineNanos, r.AllocsPerFrame, r.BytesPerAgent, r.Checksum)
+		if !asJSON {
+			fmt.Println(r.row())
 		} else if err := json.NewEncoder(os.Stdout).Encode(r); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *result) row() string {
+	relative := "-"
+	if r.Relative > 0 {
+		relative = fmt.Sprintf("%.2f", r.Relative)
+	}
+	row := fmt.Sprintf("%-9s %-10s %-9s %8d %7d %7.2fx %8s %9.2f %9.2f %7.2f %6.1f  %s",
+		r.Workload, cmp.Or(r.Variant, "-"), r.Impl, r.Agents, r.Workers, r.Ratio, relative, r.Nanos, r.BaselineNanos, r.AllocsPerFrame, r.BytesPerAgent, r.Checksum)
+	if r.Workers > 1 {
+		row += fmt.Sprintf("  gains %.2fx, which is %.2f of the hand-written loop's %.2fx", r.Gain, r.GainRatio, r.BaselineGain)
+	}
+	return row
 }
 
 func profiled(path string, work func() error) error {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,6 +14,7 @@ const usualAgents = 100_000
 // benchCase is one row of the table.
 type benchCase struct {
 	Workload string `json:"workload"`
+	Variant  string `json:"variant,omitempty"`
 	Impl     string `json:"impl"`
 	Agents   int    `json:"agents"`
 	Workers  int    `json:"workers"`
@@ -26,7 +26,12 @@ type result struct {
 	Ratio float64 `json:"ratio"`
 	// Relative compares the time for each agent with that of one worker and 100,000 agents, where that
 	// differs; for control and followed, with that of the same crowd without.
-	Relative       float64 `json:"relative,omitempty"`
+	Relative float64 `json:"relative,omitempty"`
+	// With several workers, Gain is how many times quicker they are than one, BaselineGain the same
+	// for the hand-written loop on as many goroutines, and GainRatio the first over the second.
+	Gain           float64 `json:"gain,omitempty"`
+	BaselineGain   float64 `json:"baseline_gain,omitempty"`
+	GainRatio      float64 `json:"gain_ratio,omitempty"`
 	Nanos          float64 `json:"ns_per_agent_frame"`
 	BaselineNanos  float64 `json:"baseline_ns_per_agent_frame"`
 	AllocsPerFrame float64 `json:"allocs_per_frame"`
@@ -54,10 +59,10 @@ func mallocs() uint64 {
 }
 
 // runOnce times the AI of every frame. The first half of the frames is the warm-up for counting allocations.
-func runOnce(w *workload, prepare maker, agents, workers int) (s sample, err error) {
-	bodies, changed := make([]Body, agents), make([]int, 0, agents)
+func runOnce(w *workload, impl string, agents, workers int) (s sample, err error) {
+	game, changed := w.open(w, agents), make([]int, 0, agents)
 	before := liveHeap()
-	ai, err := prepare(w, bodies, workers)
+	ai, err := game.prepare(impl, workers)
 	if err != nil {
 		return s, err
 	}
@@ -68,14 +73,14 @@ func runOnce(w *workload, prepare maker, agents, workers int) (s sample, err err
 		if frame == w.frames/2 {
 			warm = mallocs()
 		}
-		changed = w.senseAll(bodies, frame, changed[:0])
+		changed = game.sense(frame, changed[:0])
 		start := time.Now()
 		err = ai.frame(frame, changed)
 		spent += time.Since(start)
 	}
 	s.allocsPerFrame = float64(mallocs()-warm) / float64(w.frames-w.frames/2)
 	s.bytesPerAgent = max(0, float64(liveHeap().HeapAlloc)-float64(before.HeapAlloc)) / float64(agents)
-	s.nanos, s.checksum = float64(spent)/float64(agents)/float64(w.frames), checksum(bodies)
+	s.nanos, s.checksum = float64(spent)/float64(agents)/float64(w.frames), game.checksum()
 	runtime.KeepAlive(ai)
 	runtime.KeepAlive(changed)
 	if closer, ok := ai.(io.Closer); ok {
@@ -84,53 +89,73 @@ func runOnce(w *workload, prepare maker, agents, workers int) (s sample, err err
 	return s, err
 }
 
-func findWorkload(name string) (*workload, error) {
-	for _, w := range workloads() {
-		if w.name == name {
-			return &w, nil
+// measure runs a case and the baseline in turn, and takes the median of each figure.
+func measure(c benchCase, runs int) (result, error) {
+	all := make([]result, runs)
+	for i := range all {
+		var err error
+		if all[i], err = measureOnce(c); err != nil {
+			return result{}, err
 		}
 	}
-	return nil, fmt.Errorf("there is no workload %q: choose guard, pingpong, sleepy or soldier", name)
+	medians := all[0]
+	for figure, into := range medians.figures() {
+		values := make([]float64, runs)
+		for i := range all {
+			values[i] = *all[i].figures()[figure]
+		}
+		*into = median(values)
+	}
+	return medians, nil
 }
 
-// measure runs a case and the baseline in turn. A wrong checksum is an error.
-func measure(c benchCase, runs int) (result, error) {
-	w, err := findWorkload(c.Workload)
+func (r *result) figures() []*float64 {
+	return []*float64{&r.Ratio, &r.Relative, &r.Gain, &r.BaselineGain, &r.GainRatio, &r.Nanos, &r.BaselineNanos, &r.AllocsPerFrame, &r.BytesPerAgent}
+}
+
+// measureOnce runs the baseline, the case, and whatever else the case is compared with. A wrong checksum is an error.
+func measureOnce(c benchCase) (result, error) {
+	w, err := findWorkload(c.Workload, c.Variant)
 	if err != nil {
 		return result{}, err
 	}
 	twin := w
 	if w.baseline != "" {
-		twin, _ = findWorkload(w.baseline)
+		twin, _ = findWorkload(w.baseline, "")
 	}
-	prepare := makerOf(c.Impl)
-	if prepare == nil || c.Impl == "baseline" && twin != w {
-		return result{}, fmt.Errorf("%s has no implementation %q: choose crowd, control, followed, instance, behavior, stateless or baseline", w.name, c.Impl)
+	run := func(w *workload, impl string, agents, workers int) (s sample) {
+		if err == nil {
+			s, err = runOnce(w, impl, agents, workers)
+		}
+		if right, known := w.checksums[agents]; err == nil && known && s.checksum != right {
+			err = fmt.Errorf("%+v: %s gave the checksum %08x, and the table has %08x", c, impl, s.checksum, right)
+		}
+		return s
 	}
-	var ratios, relatives, nanos, baselineNanos, allocs, bytes []float64
-	var own sample
-	for range runs {
-		base, _ := runOnce(twin, newBaseline, c.Agents, 1) // the baseline cannot fail
-		if own, err = runOnce(w, prepare, c.Agents, c.Workers); err != nil {
-			return result{}, err
-		}
-		right, known := w.checksums[c.Agents]
-		if known && own.checksum != right || twin == w && own.checksum != base.checksum {
-			return result{}, fmt.Errorf("%+v gave the checksum %08x; the baseline gave %08x, and the table has %08x", c, own.checksum, base.checksum, right)
-		}
-		relative := 0.0
-		if c.Workers > 1 || c.Agents > usualAgents || c.Impl == "control" || c.Impl == "followed" {
-			usual, _ := runOnce(w, makerOf(strings.NewReplacer("control", "crowd", "followed", "crowd").Replace(c.Impl)), min(c.Agents, usualAgents), 1) // it has just run
-			relative = own.nanos / usual.nanos
-		}
-		relatives = append(relatives, relative)
-		ratios, nanos, baselineNanos = append(ratios, own.nanos/base.nanos), append(nanos, own.nanos), append(baselineNanos, base.nanos)
-		allocs, bytes = append(allocs, own.allocsPerFrame), append(bytes, own.bytesPerAgent)
+	base, own := run(twin, "baseline", c.Agents, 1), run(w, c.Impl, c.Agents, c.Workers)
+	if err == nil && twin == w && own.checksum != base.checksum {
+		err = fmt.Errorf("%+v gave the checksum %08x, and the baseline %08x", c, own.checksum, base.checksum)
 	}
-	return result{
-		benchCase: c, Ratio: median(ratios), Relative: median(relatives), Nanos: median(nanos), BaselineNanos: median(baselineNanos),
-		AllocsPerFrame: median(allocs), BytesPerAgent: median(bytes), Checksum: fmt.Sprintf("%08x", own.checksum),
-	}, nil
+	r := result{
+		benchCase: c, Ratio: own.nanos / base.nanos, Nanos: own.nanos, BaselineNanos: base.nanos,
+		AllocsPerFrame: own.allocsPerFrame, BytesPerAgent: own.bytesPerAgent, Checksum: fmt.Sprintf("%08x", own.checksum),
+	}
+	plain := c.Impl
+	if plain == "control" || plain == "followed" {
+		plain = "crowd"
+	}
+	if c.Workers > 1 || c.Agents > usualAgents || plain != c.Impl {
+		r.Relative = own.nanos / run(w, plain, min(c.Agents, usualAgents), 1).nanos
+	}
+	if c.Workers > 1 {
+		r.Gain = 1 / r.Relative
+		if c.Agents > usualAgents || plain != c.Impl { // Relative compared more than the workers
+			r.Gain = run(w, c.Impl, c.Agents, 1).nanos / own.nanos
+		}
+		r.BaselineGain = base.nanos / run(twin, "baseline", c.Agents, c.Workers).nanos
+		r.GainRatio = r.Gain / r.BaselineGain
+	}
+	return r, err
 }
 
 func median(values []float64) float64 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
@@ -12,7 +13,7 @@ type runner interface {
 	frame(number int, changed []int) error
 }
 
-// maker prepares a runner. That is not timed, but the memory that it takes is counted.
+// maker prepares a runner of guards.
 type maker func(w *workload, bodies []Body, workers int) (runner, error)
 
 func makerOf(impl string) maker {
@@ -43,15 +44,18 @@ type crowdRunner struct {
 }
 
 func newCrowd(w *workload, bodies []Body, workers int) (runner, error) {
-	tree, err := loadTree(w.tree)
+	tree, err := w.load()
 	if err != nil {
 		return nil, err
 	}
-	return crowdOf(tree, w, bodies, workers, nil)
+	return guardsOf(tree, w, bodies, workers, nil)
 }
 
-func crowdOf(tree *statetree.Tree, w *workload, bodies []Body, workers int, setUp func(int, *statetree.Instance) error) (runner, error) {
+func guardsOf(tree *statetree.Tree, w *workload, bodies []Body, workers int, setUp func(int, *statetree.Instance) error) (runner, error) {
 	data := crowd.Slice(func() []Body { return bodies })
+	if w.accessor {
+		data = crowd.Accessor(newStore(bodies).body)
+	}
 	if w.announces {
 		data = crowd.Announced(data)
 	}
@@ -60,7 +64,39 @@ func crowdOf(tree *statetree.Tree, w *workload, bodies []Body, workers int, setU
 	if err != nil {
 		return nil, err
 	}
-	return r, population.SpawnMany(r.agents, setUp)
+	return r, population.SpawnMany(r.agents, func(n int, agent *statetree.Instance) error {
+		if w.own {
+			if err := agent.Configure(ownParams(n)...); err != nil {
+				return err
+			}
+		}
+		if setUp == nil {
+			return nil
+		}
+		return setUp(n, agent)
+	})
+}
+
+// store finds a component as an ECS with sparse sets does: by a table from the entity to its row.
+type store struct {
+	rows   []int32
+	bodies []Body
+}
+
+func newStore(bodies []Body) *store {
+	s := &store{make([]int32, len(bodies)), bodies}
+	for i := range s.rows {
+		s.rows[i] = int32(i)
+	}
+	return s
+}
+
+func (s *store) body(agent statetree.Entity) *Body {
+	index := crowd.Index(agent)
+	if index >= len(s.rows) {
+		return nil
+	}
+	return &s.bodies[s.rows[index]]
 }
 
 func (r *crowdRunner) frame(number int, changed []int) error {
@@ -74,21 +110,27 @@ func (r *crowdRunner) frame(number int, changed []int) error {
 }
 
 func newBehavior(w *workload, bodies []Body, workers int) (runner, error) {
-	if w.tree != "guard.tree.yaml" {
-		return nil, errors.New("only the guard has been written as a behavior tree")
+	if w.tree != "guard.tree.yaml" && w.tree != "params.tree.yaml" {
+		return nil, errors.New("only the guard, with constants or params, has been written as a behavior tree")
 	}
 	twin := *w
-	twin.tree = "guard.bt.yaml"
+	twin.tree = strings.Replace(w.tree, ".tree.", ".bt.", 1)
 	return newCrowd(&twin, bodies, workers)
 }
 
 type instances []*statetree.Instance
 
 func newInstances(w *workload, bodies []Body, _ int) (runner, error) {
-	tree, err := loadTree(w.tree)
+	if w.accessor {
+		return nil, errors.New("only a crowd takes an Accessor")
+	}
+	tree, err := w.load()
 	all := make(instances, len(bodies))
 	for i := 0; i < len(all) && err == nil; i++ {
 		all[i], err = tree.New(statetree.Supply(&bodies[i]))
+		if w.own && err == nil {
+			err = all[i].Configure(ownParams(i)...)
+		}
 	}
 	return all, err
 }

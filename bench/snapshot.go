@@ -27,8 +27,8 @@ func (r snapshotResult) String() string {
 		r.Agents, r.BytesPerAgent, r.Take, r.CopyMicros, r.Restore, r.Allocs, r.HashMicros)
 }
 
-func reportSnapshot(agents int, asJSON bool) error {
-	r, err := measureSnapshot(agents)
+func reportSnapshot(c benchCase, asJSON bool) error {
+	r, err := measureSnapshot(c)
 	if err == nil && asJSON {
 		return json.NewEncoder(os.Stdout).Encode(r)
 	} else if err == nil {
@@ -44,23 +44,27 @@ func micros(work func()) float64 {
 }
 
 // measureSnapshot takes a snapshot, plays a frame and rolls that back, in every frame of guard's second second.
-func measureSnapshot(agents int) (r snapshotResult, err error) {
+func measureSnapshot(c benchCase) (r snapshotResult, err error) {
 	const warmUp, rounds = 60, 60
-	w, _ := findWorkload("guard")
-	bodies := make([]Body, agents)
-	ai, err := newCrowd(w, bodies, 1)
+	w, err := findWorkload("guard", c.Variant)
+	if err != nil {
+		return r, err
+	}
+	agents := c.Agents
+	game := w.open(w, agents)
+	ai, err := game.prepare("crowd", 1)
 	play := func(frame int) {
-		w.senseAll(bodies, frame, nil)
+		game.sense(frame, nil)
 		err = errors.Join(err, ai.frame(frame, nil))
 	}
 	for frame := 0; frame < warmUp && err == nil; frame++ {
 		play(frame)
 	}
-	guards, ok := ai.(*crowdRunner)
+	running, ok := ai.(*crowdRunner)
 	if !ok || err != nil {
 		return r, err
 	}
-	world, snapshot, before := guards.world, &crowd.Snapshot{}, liveHeap()
+	world, snapshot, before := running.world, &crowd.Snapshot{}, liveHeap()
 	err = errors.Join(world.Snapshot(snapshot), world.Restore(snapshot))
 	size := int(liveHeap().HeapAlloc - before.HeapAlloc)
 	from, to := make([]byte, size), make([]byte, size)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"time"
 )
@@ -10,10 +11,14 @@ type Body struct {
 	Health, Dist, X float32
 	Hits, Acc       uint32
 
+	// Each of these serves one variant, and is no part of the checksum.
+	Sight         float32
+	Reach, FleeAt uint8
+	Breaths       uint8
+
 	// The rest is for implementations that keep their state in the record.
 	leaf uint8
 	due  int32 // the frame in which the leaf's time is up
-	_    uint32
 }
 
 const (
@@ -30,10 +35,12 @@ func deltaOf(frame int) time.Duration {
 
 // workload is a tree, and what its agents sense in each frame.
 type workload struct {
-	name   string
-	tree   string
+	name string
+	variant
 	frames int
-	sense  func(agent, frame int) (health, dist float32)
+	// open makes the game's side of a run.
+	open  func(w *workload, agents int) level
+	sense func(agent, frame int) (health, dist float32)
 	// announces says that the sensor lists the agents whose dist changed.
 	announces bool
 	// patrol and idle are the baseline's times, in frames.
@@ -47,22 +54,36 @@ type workload struct {
 func workloads() []workload {
 	return []workload{
 		{
-			name: "guard", tree: "guard.tree.yaml", frames: 600, sense: senseGuard, patrol: 120, idle: 60,
+			name: "guard", variant: ordinary("guard.tree.yaml"), frames: 600, open: openGuards, sense: senseGuard, patrol: 120, idle: 60,
 			checksums: map[int]uint32{100: 0x385a67ed, 1000: 0x8b50c227, 10_000: 0x883afe9e, 100_000: 0x33bcc120, 1_000_000: 0x9851d029},
 		},
 		{
-			name: "pingpong", tree: "guard.tree.yaml", frames: 100, sense: sensePingpong, patrol: 120, idle: 60,
+			name: "pingpong", variant: ordinary("guard.tree.yaml"), frames: 100, open: openGuards, sense: sensePingpong, patrol: 120, idle: 60,
 			checksums: map[int]uint32{100: 0x31d9c171, 10_000: 0xd77f14b5, 100_000: 0x9a583525},
 		},
 		{
-			name: "sleepy", tree: "sleepy.tree.yaml", frames: 600, sense: senseSleepy, announces: true, patrol: 6, idle: 294,
+			name: "sleepy", variant: ordinary("sleepy.tree.yaml"), frames: 600, open: openGuards, sense: senseSleepy, announces: true, patrol: 6, idle: 294,
 			checksums: map[int]uint32{100: 0xcec7c2d0, 10_000: 0xaa454939, 100_000: 0x76808b8e},
 		},
 		{
-			name: "soldier", tree: "soldier.tree.yaml", frames: 600, sense: senseGuard, baseline: "guard",
-			checksums: map[int]uint32{100: 0x96285400, 1000: 0x6cf9ead0},
+			name: "soldier", variant: ordinary("soldier.tree.yaml"), frames: 600, open: openGuards, sense: senseGuard, baseline: "guard",
+			checksums: map[int]uint32{100: 0x96285400, 1000: 0x6cf9ead0, 100_000: 0x6b26cbc3},
+		},
+		{
+			name: "game", variant: variant{tree: "sentry.tree.yaml"}, frames: 600, open: openSentries,
+			checksums: map[int]uint32{100: 0x7b82a7b0, 1000: 0xb60eb3a7, 10_000: 0x71a6e8b2, 100_000: 0x849f8115},
 		},
 	}
+}
+
+// findWorkload gives a workload, run as a variant if that is named.
+func findWorkload(name, variant string) (*workload, error) {
+	for _, w := range workloads() {
+		if w.name == name {
+			return &w, w.vary(variant)
+		}
+	}
+	return nil, fmt.Errorf("there is no workload %q: choose guard, pingpong, sleepy, soldier or game", name)
 }
 
 func phases(agent, frame int) (t, u int) {
@@ -89,12 +110,45 @@ func senseSleepy(agent, frame int) (health, dist float32) {
 	return 100, 20
 }
 
-// senseAll is the sensor pass. If the workload announces, it appends the agents whose dist changed.
-func (w *workload) senseAll(bodies []Body, frame int, changed []int) []int {
+// A level is the game's side of one run: its records and its sensor.
+type level interface {
+	// prepare makes the AI. That is not timed, but the memory that it takes is counted.
+	prepare(impl string, workers int) (runner, error)
+	// sense is the sensor pass. It appends the agents that the AI must be told about.
+	sense(frame int, changed []int) []int
+	checksum() uint32
+}
+
+// guards is the level of every workload whose record is a Body.
+type guards struct {
+	w      *workload
+	bodies []Body
+}
+
+func openGuards(w *workload, agents int) level { return guards{w, newBodies(agents)} }
+
+func newBodies(agents int) []Body {
+	bodies := make([]Body, agents)
 	for i := range bodies {
-		body := &bodies[i]
-		health, dist := w.sense(i, frame)
-		if w.announces && frame > 0 && dist != body.Dist {
+		sight, _, _ := thresholdsOf(i)
+		bodies[i] = Body{Sight: float32(sight), Reach: 2, FleeAt: 25}
+	}
+	return bodies
+}
+
+func (g guards) prepare(impl string, workers int) (runner, error) {
+	prepare := makerOf(impl)
+	if prepare == nil || impl == "baseline" && g.w.baseline != "" {
+		return nil, fmt.Errorf("%s has no implementation %q: choose crowd, control, followed, instance, behavior, stateless or baseline", g.w.name, impl)
+	}
+	return prepare(g.w, g.bodies, workers)
+}
+
+func (g guards) sense(frame int, changed []int) []int {
+	for i := range g.bodies {
+		body := &g.bodies[i]
+		health, dist := g.w.sense(i, frame)
+		if g.w.announces && frame > 0 && dist != body.Dist {
 			changed = append(changed, i)
 		}
 		body.Health, body.Dist = health, dist
@@ -102,12 +156,20 @@ func (w *workload) senseAll(bodies []Body, frame int, changed []int) []int {
 	return changed
 }
 
-func checksum(bodies []Body) uint32 {
-	sum := uint32(2166136261)
-	for i := range bodies {
-		for _, word := range [...]uint32{bodies[i].Acc, bodies[i].Hits, math.Float32bits(bodies[i].X)} {
-			sum = (sum ^ word) * 16777619
-		}
+func (g guards) checksum() uint32 {
+	sum := emptySum
+	for i := range g.bodies {
+		body := &g.bodies[i]
+		sum = fold(sum, body.Acc, body.Hits, math.Float32bits(body.X))
+	}
+	return sum
+}
+
+const emptySum = uint32(2166136261)
+
+func fold(sum uint32, words ...uint32) uint32 {
+	for _, word := range words {
+		sum = (sum ^ word) * 16777619
 	}
 	return sum
 }
