@@ -15,7 +15,7 @@ const module = "github.com/statetree-go/statetree"
 // and control. A package may depend only on those that come before it.
 var runtimeLayers = []string{
 	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/vm",
-	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/catalog", "/internal/compile", "/internal/save",
+	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/stock", "/internal/catalog", "/internal/compile", "/internal/save",
 	"", "/internal/stage", "/crowd", "/control",
 }
 

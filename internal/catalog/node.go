@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -175,29 +176,12 @@ func (n *Node) add(field Field) error {
 	return nil
 }
 
-// StockTasks lists the tasks that every tree has.
-func StockTasks() []string {
-	return []string{
-		"wait", "wait_until", "wait_for", "set", "log", "send", "broadcast", "listen", "move", "call", "run",
-		"dispatch", "enqueue", "await_plan", "cancel_command", "succeed", "fail", "idle", "mock",
-	}
-}
-
-// StockFlows lists the nodes that only a behavior tree has.
-func StockFlows() []string {
-	return []string{
-		"check", "sequence", "selector", "reactive_sequence", "reactive_selector", "random_selector",
-		"memory_sequence", "parallel", "branch", "while", "invert", "force_success", "force_failure",
-		"repeat", "retry", "timeout", "delay", "cooldown", "on_cancel", "include",
-	}
-}
-
 // RowKeys lists the keys that stand beside a node in a row.
 func RowKeys() []string { return []string{"as", "background", "hold", "keep", "enabled", "every"} }
 
 // CheckName refuses a name that a file would take for something else.
 func (n *Node) CheckName() error {
-	taken := slices.Contains(slices.Concat(StockTasks(), StockFlows(), RowKeys()), n.Name) || n.Name == "in_order"
+	taken := stock.Find(n.Name) != nil || slices.Contains(RowKeys(), n.Name) || n.Name == "in_order"
 	if n.Kind.InExpressions() {
 		taken = expr.IsBuiltin(n.Name) || expr.IsReserved(n.Name)
 	}

@@ -70,11 +70,9 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 	return function
 }
 
-func (b *builder) stockCall(r *row) {
-	field := b.fields(r, "member", "args", "result")
-	r.Instant = true
+func (b *builder) readCall(r *row, field func(string) *syntax.Node) {
 	r.build = func(sc scope) {
-		datum, method := sc.findMethod(b.need(r, field, "member"))
+		datum, method := sc.findMethod(field("member"))
 		if method == nil {
 			return
 		}

@@ -14,10 +14,10 @@ func (b *builder) fields(r *row, names ...string) func(name string) *syntax.Node
 	args := r.args
 	switch {
 	case args == nil:
-		return func(string) *syntax.Node { return nil }
+		return noFields
 	case len(names) == 0 && (args.Kind != syntax.Map || len(args.Pairs) > 0):
 		b.problems.Error(args.Pos, "unknown-key", "%s takes no fields", r.name).Hint("write its name alone")
-		return func(string) *syntax.Node { return nil }
+		return noFields
 	case args.Kind == syntax.Map && (len(args.Pairs) == 0 || !args.LooksLikeText()):
 		r.misspelt = b.checkKeys(args, r.name, names)
 		return args.Get
@@ -30,6 +30,8 @@ func (b *builder) fields(r *row, names ...string) func(name string) *syntax.Node
 		return nil
 	}
 }
+
+func noFields(string) *syntax.Node { return nil }
 
 // need is a field that the row must have. If it is missing, what comes back
 // compiles to nothing without a further message.

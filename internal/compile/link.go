@@ -85,11 +85,7 @@ func (b *builder) readLinks(s *state) {
 	s.Candidates = len(s.links) > 0
 }
 
-func (b *builder) stockRun(r *row) {
-	n := r.args
-	if n == nil {
-		n = b.need(r, n.Get, "tree")
-	}
+func (b *builder) readRun(r *row, n *syntax.Node) {
 	d, ok := b.findLinked(r.tree, n, "run")
 	switch {
 	case !ok:

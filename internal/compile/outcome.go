@@ -1,6 +1,11 @@
 package compile
 
-import "github.com/statetree-go/statetree/internal/vm"
+import (
+	"cmp"
+
+	"github.com/statetree-go/statetree/internal/stock"
+	"github.com/statetree-go/statetree/internal/vm"
+)
 
 // odds is what the text of a tree says about a result.
 type odds uint8
@@ -39,23 +44,28 @@ func (o outcomes) only(result vm.Status) outcomes {
 }
 
 func (r *row) outcomes() outcomes {
-	switch r.name {
-	case "idle":
+	node := cmp.Or(r.stock, &stock.Node{}) // of the game's nodes nothing is known
+	switch node.Results {
+	case stock.NeverFinishes:
 		return outcomes{}
-	case "fail":
+	case stock.Fails:
 		return outcomes{failure: likely}
-	case "succeed", "wait", "wait_until", "wait_for", "set", "log", "broadcast", "listen", "move", "dispatch", "enqueue":
+	case stock.Succeeds:
 		return outcomes{success: likely}
-	case "check":
+	case stock.SucceedsOrFails:
 		return outcomes{likely, likely}
-	case "run":
+	case stock.Unknown:
+	}
+	switch node.Flow {
+	case vm.FlowRun:
 		return r.link.tree.outcomes()
-	case "sequence", "reactive_sequence", "memory_sequence", "include":
+	case vm.FlowSequence, vm.FlowMemorySequence, vm.FlowInclude:
 		return allOf(r.children, (*row).outcomes)
-	case "selector", "reactive_selector", "random_selector":
+	case vm.FlowSelector, vm.FlowRandomSelector:
 		return allOf(r.children, func(r *row) outcomes { return r.outcomes().inverted() }).inverted()
-	case "invert":
+	case vm.FlowInvert:
 		return r.children[0].outcomes().inverted()
+	default:
 	}
 	if r.Instant {
 		return outcomes{likely, unknown}

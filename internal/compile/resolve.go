@@ -7,40 +7,45 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/stock"
 )
 
 func (b *builder) isNodeName(name string) bool {
-	return slices.Contains(catalog.StockTasks(), name) || slices.Contains(catalog.StockFlows(), name) || b.registry.Node(name) != nil
+	return stock.Find(name) != nil || b.registry.Node(name) != nil
+}
+
+// takes reports whether a node of the game's may stand in the list.
+func (use usage) takes(kind catalog.Kind) bool {
+	if use == asEvaluator {
+		return kind == catalog.Evaluator
+	}
+	return kind == catalog.Task || use == asNode && (kind == catalog.Composite || kind == catalog.Decorator)
+}
+
+func (use usage) takesStock(node *stock.Node) bool {
+	if use == asEvaluator {
+		return node.Evaluator
+	}
+	return node.Kind == stock.Task || use == asNode
 }
 
 // readNode finds what the row's name stands for.
 func (b *builder) readNode(r *row) {
-	kinds := []catalog.Kind{catalog.Task}
-	stock := catalog.StockTasks()
-	switch r.usage {
-	case asEvaluator:
-		kinds, stock = []catalog.Kind{catalog.Evaluator}, []string{"mock"}
-	case asNode:
-		kinds, stock = append(kinds, catalog.Composite, catalog.Decorator), append(stock, catalog.StockFlows()...)
-	default:
-	}
-	spec := b.findNode(r.tree, r.name)
+	node, spec := stock.Find(r.name), b.findNode(r.tree, r.name)
 	switch {
-	case slices.Contains(stock, r.name) && slices.Contains(catalog.StockFlows(), r.name):
-		b.readFlow(r)
-	case slices.Contains(stock, r.name):
-		b.readStock(r)
-	case spec != nil && slices.Contains(kinds, spec.Kind):
+	case node != nil && r.usage.takesStock(node):
+		b.readStock(r, node)
+	case spec != nil && r.usage.takes(spec.Kind):
 		b.readGameNode(r, spec)
-	case b.options.Lenient && spec == nil && !b.isNodeName(r.name):
+	case b.options.Lenient && spec == nil && node == nil:
 		b.readGameNode(r, b.guessNode(r))
 	default:
 		r.refused = true
-		b.refuseNode(r, spec, append(stock, b.nodeNames(r.tree, func(kind catalog.Kind) bool { return slices.Contains(kinds, kind) })...))
+		b.refuseNode(r, spec)
 	}
 }
 
-func (b *builder) refuseNode(r *row, spec *catalog.Node, names []string) {
+func (b *builder) refuseNode(r *row, spec *catalog.Node) {
 	switch {
 	case spec != nil && spec.Kind.InExpressions():
 		b.problems.Error(r.pos, "unknown-node", "%s is a %s, and not a row", r.name, spec.Kind).Hint("call it in an expression: %s(...)", r.name)
@@ -56,6 +61,12 @@ func (b *builder) refuseNode(r *row, spec *catalog.Node, names []string) {
 	default:
 		problem := b.problems.Error(r.pos, "unknown-node", "there is no node %q", r.name)
 		problem.Hint("register it from Go, declare it under `nodes`, or give the command the game's manifest with --nodes")
+		names := b.nodeNames(r.tree, r.usage.takes)
+		for _, node := range stock.All() {
+			if r.usage.takesStock(node) {
+				names = append(names, node.Name)
+			}
+		}
 		if near, ok := diag.Nearest(r.name, names); ok {
 			problem.Suggest(r.name, []string{near})
 		}

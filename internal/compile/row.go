@@ -6,6 +6,7 @@ import (
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -24,7 +25,8 @@ type row struct {
 	as         *syntax.Node
 	firstField string // what args fills, if it is no mapping of fields
 
-	spec     *catalog.Node // nil for a stock node without fields of its own
+	stock    *stock.Node   // nil for a node of the game's
+	spec     *catalog.Node // nil for a stock node without outputs
 	shared   bool          // its data is the same for every agent, for ever
 	refused  bool          // its node is unknown
 	misspelt bool          // it has a key that may be the very field that it lacks

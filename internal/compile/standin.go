@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -104,12 +105,12 @@ func (b *builder) standIn(r *row, sc scope) {
 	if never {
 		result = nil
 	}
-	plot := b.readScript(sc, stub.Get("ticks"), result)
-	if first := int64(1); plot.ticks == nil && !never && r.usage != asEvaluator {
+	script := stock.ReadScript(sc.compiler(), stub.Get("ticks"), result)
+	if first := int64(1); script.Ticks == nil && !never && r.usage != asEvaluator {
 		if r.Instant {
 			first = 0
 		}
-		plot.ticks = func(agent) int64 { return first }
+		script.Ticks = func(agent) int64 { return first }
 	}
 	write := b.stubOutputs(r, stub.Get("outputs"), sc)
 	step := func(node unsafe.Pointer, a agent, by int64) vm.Status {
@@ -118,7 +119,7 @@ func (b *builder) standIn(r *row, sc scope) {
 		}
 		count := (*int64)(node) // the first word of a declared node's data
 		*count += by
-		return plot.after(a, *count)
+		return script.After(a, *count)
 	}
 	r.Enter = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 0) }
 	r.Tick = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 1) }

@@ -4,6 +4,10 @@ package compile
 // tree, of which a program has one copy however many rows name it.
 
 import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -107,4 +111,36 @@ func (b *builder) findStep(user *tree, n *syntax.Node) *step {
 		b.steps.byNode[d.node], b.steps.fresh = s, append(b.steps.fresh, s)
 	}
 	return b.steps.byNode[d.node]
+}
+
+// stepCall compiles the arguments that a row gives a step.
+func (sc scope) stepCall(s *step, with *syntax.Node) stock.Step {
+	out := stock.Step{Call: s.callable.Call()}
+	if !with.Mapping(sc.problems, "`with`") || s.tree.namesMissing {
+		return out
+	}
+	params := s.callable.Params()
+	var names []string
+	for _, v := range params {
+		names = append(names, v.Name)
+	}
+	for _, pair := range with.Pairs {
+		at := slices.Index(names, pair.Key.Text)
+		if at < 0 {
+			sc.problems.Error(pair.Key.Pos, "unknown-name", "%s has no param %q", s.tree.Name, pair.Key.Text).
+				Hint("a step's vars are the blackboard's, so `with` gives only its params").Suggest(pair.Key.Text, names)
+			continue
+		}
+		switch e := sc.compiler().Value(pair.Value, params[at].Type); {
+		case !e.Valid():
+		case e.Const:
+			sc.compiler().Store(e, params[at].Type, out.Call.OwnArgument(at), pair.Value.Pos)
+		default:
+			store := e.Storer(params[at].Type, expr.SiteAt("with", pair.Value.Pos))
+			out.Fill = append(out.Fill, func(a agent, call *vm.Call) { store(a, call.OwnArgument(at)) })
+			param := s.tree.variables[pair.Key.Text]
+			param.secret = param.secret || e.Secret
+		}
+	}
+	return out
 }

@@ -1,15 +1,14 @@
 package compile
 
-// The stock tasks. Their constants live in closures and not in an agent's
-// block, so most of them take only the byte of their mark.
+// What the compiler does for the stock nodes.
 
 import (
-	"math"
 	"time"
-	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/payload"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -17,197 +16,86 @@ import (
 
 type agent = *vm.Agent
 
-func (b *builder) readStock(r *row) {
-	switch r.name {
-	case "wait":
-		b.stockWait(r)
-	case "wait_until":
-		b.stockWaitUntil(r)
-	case "wait_for":
-		b.stockWaitFor(r)
-	case "set":
-		b.stockSet(r)
-	case "log":
-		b.stockLog(r)
-	case "send":
-		b.stockSend(r)
-	case "broadcast", "listen":
-		b.stockDelegate(r)
-	case "move":
-		b.stockMove(r)
-	case "call":
-		b.stockCall(r)
-	case "run":
-		b.stockRun(r)
-	case "dispatch", "enqueue":
-		b.stockPlan(r)
-	case "await_plan":
-		b.stockAwaitPlan(r)
-	case "cancel_command":
-		b.stockCancelCommand(r)
-	case "mock":
-		b.stockMock(r)
-	case "succeed", "fail":
-		b.fields(r)
-		result := vm.StatusOf(r.name == "succeed")
-		r.Instant, r.Enter = true, func(unsafe.Pointer, agent) vm.Status { return result }
-	default:
-		b.fields(r) // idle has no hooks
-	}
+// stockRow is the stock.Compiler of one row and, once it has its scope, the stock.Scope.
+type stockRow struct {
+	b     *builder
+	r     *row
+	scope scope
 }
 
-func succeededIf(done bool) vm.Status {
-	if done {
-		return vm.Succeeded
-	}
-	return vm.Running
-}
-
-// always makes an action the whole of an instant task.
-func always(action func(agent)) vm.Hook {
-	return func(_ unsafe.Pointer, a agent) vm.Status {
-		if action != nil {
-			action(a)
-		}
-		return vm.Succeeded
-	}
-}
-
-func (b *builder) stockWait(r *row) {
-	field := b.fields(r, "for", "jitter")
-	r.Ticking = vm.TickOnTimer
-	r.state.want(&r.Timer, 8, plain)
-	r.build = func(sc scope) {
-		period, timer := sc.duration(b.need(r, field, "for"), "`for`"), r.Timer
-		if jitter := field("jitter"); jitter != nil {
-			period = jittered(period, sc.duration(jitter, "`jitter`"))
-		}
-		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
-			due := a.In(period(a))
-			*vm.Cell[time.Duration](a, timer) = due
-			return succeededIf(a.Due(due))
-		}
-		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
-			return succeededIf(a.Due(*vm.Cell[time.Duration](a, timer)))
+func (b *builder) readStock(r *row, node *stock.Node) {
+	r.stock = node
+	s := &stockRow{b: b, r: r}
+	use := stock.Row{Task: r.Task, Args: r.args, Pos: r.pos, AsEvaluator: r.usage == asEvaluator, Universe: b.universe, Problems: b.problems}
+	if build := node.Read(use, s); build != nil {
+		r.build = func(sc scope) {
+			s.scope = sc
+			build(s)
 		}
 	}
 }
 
-// conditionOf is the argument of a node whose one field is a condition, which may itself be a mapping.
-func (b *builder) conditionOf(r *row) *syntax.Node {
-	if r.args == nil || r.args.Get("condition") != nil {
-		return b.need(r, b.fields(r, "condition"), "condition")
-	}
-	return r.args
+func (s *stockRow) Fields(names ...string) func(string) *syntax.Node {
+	return s.b.fields(s.r, names...)
 }
 
-func (b *builder) stockWaitUntil(r *row) {
-	r.Ticking = vm.TickPolls
-	r.build = func(sc scope) {
-		cond := sc.condition(b.conditionOf(r))
-		r.Cond = cond
-		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.Heeded(cond).Test(a)) }
-		r.Tick, r.Reads = r.Enter, cond.Reads
-	}
+func (s *stockRow) Children(one bool, names ...string) func(string) *syntax.Node {
+	return s.b.readChildNodes(s.r, one, names...)
 }
 
-func (b *builder) stockWaitFor(r *row) {
-	tag := b.eventTag(r.tree, b.need(r, b.fields(r, "event"), "event"))
-	r.Ticking = vm.TickOnEvents
-	r.Tick = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.FindEvent(tag, false) != nil) }
+func (s *stockRow) Missing(name string) *syntax.Node { return s.b.need(s.r, noFields, name) }
+func (s *stockRow) Child(n *syntax.Node)             { s.r.adopt(s.b.readOneChild(s.r, n)) }
+
+func (s *stockRow) Reserve(at *vm.Offset, size uint64, cleared bool) {
+	s.r.state.want(at, size, cleared)
 }
 
-func (b *builder) stockSet(r *row) {
-	r.Instant = true
-	if r.args == nil {
-		b.problems.Error(r.pos, "unbound-input", "set needs something to assign").Hint("write set: {name: value}")
-	}
-	r.build = func(sc scope) { r.Enter = always(sc.compiler().Assignments(r.args)) }
+func (s *stockRow) ReserveInTree(at *vm.Offset, size uint64, cleared bool) {
+	s.r.state.tree.root.want(at, size, cleared)
 }
 
-func (b *builder) stockLog(r *row) {
-	field := b.fields(r, "text")
-	r.Instant = true
-	r.build = func(sc scope) {
-		text := sc.compiler().Text(b.need(r, field, "text")).String
-		r.Enter = always(func(a agent) { a.Log(text(a)) })
+func (s *stockRow) ReserveData(t *value.Type, output string) {
+	r := s.r
+	r.DataType, r.Template = t, t.New()
+	if output == "" {
+		s.b.wantValue(r.state, &r.Data, t)
+	} else { // readRow reserves it, as for a game's node
+		r.spec = &catalog.Node{Name: r.name, Data: t, Template: r.Template, Fields: []catalog.Field{{Name: output, Role: catalog.Output, Type: t}}}
 	}
 }
 
-func (b *builder) stockSend(r *row) {
-	field := b.fields(r, "event", "with")
-	name := b.need(r, field, "event")
-	tag := b.eventTag(r.tree, name)
-	r.Instant = true
-	r.build = func(sc scope) {
-		var fill []func(agent, *payload.Event)
-		if tag != 0 {
-			EachField(b.program.ShapeOf(tag), name.Text, field("with"), b.problems, func(to *payload.Field, n *syntax.Node) {
-				if e := sc.compiler().Value(n, to.Type); e.Valid() {
-					store := e.Storer(to.Type, expr.SiteAt("send", n.Pos))
-					fill = append(fill, func(a agent, event *payload.Event) { store(a, to.Own(event)) })
-				}
-			})
-		}
-		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
-			event := a.Draft(tag)
-			for _, f := range fill {
-				f(a, event)
-			}
-			return vm.StatusOf(a.Send(event) == nil)
+func (s *stockRow) Tag(n *syntax.Node) value.Tag         { return s.b.readTag(n) }
+func (s *stockRow) Event(n *syntax.Node) value.Tag       { return s.b.eventTag(s.r.tree, n) }
+func (s *stockRow) Delegate(n *syntax.Node) value.Tag    { return s.b.delegate(s.r.tree, n) }
+func (s *stockRow) Run(n *syntax.Node)                   { s.b.readRun(s.r, n) }
+func (s *stockRow) Include(n *syntax.Node)               { s.b.readInclude(s.r, n) }
+func (s *stockRow) Call(field func(string) *syntax.Node) { s.b.readCall(s.r, field) }
+
+func (s *stockRow) Plan(items ...*syntax.Node) func() []stock.Step {
+	s.b.needAgenda()
+	var withs []*syntax.Node
+	for _, item := range items {
+		if found := s.b.findStep(s.r.tree, item); found != nil {
+			s.r.steps, withs = append(s.r.steps, found), append(withs, item.Get("with"))
 		}
 	}
-}
-
-func (b *builder) stockDelegate(r *row) {
-	delegate := b.delegate(r.tree, b.need(r, b.fields(r, "delegate"), "delegate"))
-	if r.name == "broadcast" {
-		r.Instant, r.Enter = true, always(func(a agent) { a.Broadcast(delegate) })
-		return
-	}
-	r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
-		a.Listen(delegate)
-		return vm.Running
-	}
-	r.Hear = func(unsafe.Pointer, agent, value.Tag) vm.Status { return vm.Succeeded }
-}
-
-func (b *builder) stockMove(r *row) {
-	field := b.fields(r, "position", "to", "speed", "within")
-	r.build = func(sc scope) {
-		c := sc.compiler()
-		place := c.Place(b.need(r, field, "position"))
-		if place.Valid() && place.Type.Kind != value.KindVec {
-			b.problems.Error(field("position").Pos, "type-mismatch", "move needs a vec to move, and this is %s", place.Type.Phrase())
+	return func() (steps []stock.Step) {
+		for i, with := range withs {
+			steps = append(steps, s.scope.stepCall(s.r.steps[i], with))
 		}
-		number := func(name string, absent float64) func(agent) float64 {
-			if n := field(name); n != nil {
-				return c.Value(n, value.Float).Float
-			}
-			return func(agent) float64 { return absent }
-		}
-		at, to, speed, within := place.Addr, c.Value(b.need(r, field, "to"), value.Vector).Vec, number("speed", 1), number("within", 0)
-		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
-			return succeededIf(to(a).Sub(*(*value.Vec)(at(a))).Length() <= within(a))
-		}
-		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
-			step := math.Max(0, speed(a)*(float64(a.Delta())/float64(time.Second)))
-			return succeededIf(moveToward((*value.Vec)(at(a)), to(a), step, within(a)))
-		}
+		return steps
 	}
 }
 
-// moveToward reports whether position is within reach of the goal afterwards.
-func moveToward(position *value.Vec, goal value.Vec, step, reach float64) bool {
-	way := goal.Sub(*position)
-	distance := way.Length()
-	switch {
-	case distance <= reach:
-		return true
-	case distance-step <= 1e-9*step: // rounding must not cost another update
-		*position = goal
-		return true
+func (s *stockRow) Expr() *expr.Compiler              { return s.scope.compiler() }
+func (s *stockRow) Condition(n *syntax.Node) *vm.Cond { return s.scope.condition(n) }
+
+func (s *stockRow) Duration(n *syntax.Node, what string) func(agent) time.Duration {
+	return s.scope.duration(n, what)
+}
+
+func (s *stockRow) EachField(event value.Tag, with *syntax.Node, each func(*payload.Field, *syntax.Node)) {
+	if event != 0 {
+		EachField(s.b.program.ShapeOf(event), s.b.universe.Tags.Name(event), with, s.b.problems, each)
 	}
-	*position = position.Add(way.Scale(step / distance))
-	return distance-step <= reach
 }

@@ -4,10 +4,8 @@ package compile
 // and visits each tree once. It passes over what is wrong or unclear: the builder reports that, and counts again.
 
 import (
-	"slices"
-
-	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 )
 
@@ -141,7 +139,7 @@ func referencesOfRows(n *syntax.Node, found []reference) []reference {
 		switch key := pair.Key.Text; {
 		case key == "run" || key == "include":
 			found = appendReference(found, pair.Value, key == "include")
-		case key == "in_order", key == "do", key == "then", key == "else", key != "check" && slices.Contains(catalog.StockFlows(), key):
+		case key == "in_order", key == "do", key == "then", key == "else", stock.Find(key).HasChildren():
 			found = referencesOfRows(pair.Value, found)
 		}
 	}

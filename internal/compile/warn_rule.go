@@ -117,7 +117,7 @@ func (b *builder) warnRestartLoop(r *rule) {
 // assignsOnEntry reports whether the state may itself undo the condition that led to it.
 func (s *state) assignsOnEntry() bool {
 	if s.assigns == nil {
-		s.assigns = new(slices.ContainsFunc(slices.Collect(s.groupRows), func(r *row) bool { return r.name == "set" }))
+		s.assigns = new(slices.ContainsFunc(slices.Collect(s.groupRows), func(r *row) bool { return r.stock.Assigns() }))
 	}
 	return *s.assigns
 }

@@ -18,6 +18,7 @@ import (
 func (b *builder) describeRow(r *row) vm.Written {
 	name, task, args, first, every := r.name, r.Task, r.args, r.firstField, r.node.Get("every")
 	steers := len(r.children) > 0 && r.Flow != vm.FlowInclude
+	assigns := r.stock.Assigns()
 	written := vm.Written{Node: name, Named: r.as != nil, Text: sync.OnceValue(func() string {
 		text := fmt.Sprint(name, task.Background, task.Hold, task.Keep, meaningOf(every))
 		switch {
@@ -27,7 +28,7 @@ func (b *builder) describeRow(r *row) vm.Written {
 			return text + fieldsBut(args, "do", "then", "else")
 		case first != "":
 			return text + first + meaningOf(args)
-		case name == "set": // whose order matters
+		case assigns: // whose order matters
 			return text + meaningOf(args)
 		default:
 			return text + fieldsBut(args)

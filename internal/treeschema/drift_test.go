@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/stock"
 	kit "github.com/statetree-go/statetree/internal/testkit"
 )
 
@@ -37,7 +37,11 @@ func places(j judges) map[string]string {
 		"node.run":     "{tasks: [run: {@}]}",
 		"node.watch":   "{evaluators: [watch: {@}]}",
 	}
-	for _, name := range slices.Concat(catalog.StockTasks(), catalog.StockFlows(), []string{"walk", "vote", "guarded"}) {
+	names := []string{"walk", "vote", "guarded"}
+	for _, node := range stock.All() {
+		names = append(names, node.Name)
+	}
+	for _, name := range names {
 		switch fields := j.properties("node." + name); {
 		case name == "run" || name == "set" || name == "check" || name == "wait_until": // the last three have no fields of their own
 		case fields["do"] != nil:

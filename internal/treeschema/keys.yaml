@@ -88,134 +88,6 @@ row:
   keep: {type: boolean, description: The task carries on through a restart of its state.}
   every: {$ref: text, description: The time between the evaluator's ticks.}
 
-# A stock node has `fields`, of which some are `required`, and perhaps one or many `children`. Or else it `takes` a schema.
-stock:
-  wait:
-    description: Succeeds once this long has passed.
-    required: [for]
-    fields:
-      for: &for {$ref: text, description: "How long, such as 2s."}
-      jitter: {$ref: text, description: Varies the time by up to this much either way.}
-  wait_until: {description: Succeeds once a condition holds., takes: {$ref: conditionField}}
-  wait_for:
-    description: Succeeds when it sees an event. It does not consume it.
-    required: [event]
-    fields:
-      event: &tag {$ref: text, description: The event's tag.}
-  set: {description: "Assigns to vars, to their parts, and to writable context fields.", takes: {type: object}}
-  log:
-    description: Logs through the instance's logger.
-    required: [text]
-    fields:
-      text: {description: "Text with {expression} placeholders."}
-  send:
-    description: Queues an event. Fails if the queue is full.
-    required: [event]
-    fields:
-      event: *tag
-      with: {type: [object, "null"], description: The fields of the payload.}
-  broadcast:
-    description: Broadcasts a delegate.
-    required: [delegate]
-    fields: &delegate
-      delegate: {$ref: text, description: "A name from `delegates`."}
-  listen: {description: Succeeds when a delegate is broadcast., required: [delegate], fields: *delegate}
-  move:
-    description: Moves a vec in a straight line.
-    required: [position, to]
-    fields:
-      position: {$ref: text, description: The writable vec to move.}
-      to: {description: Where to move it.}
-      speed: {$ref: text, description: In units a second; 1 by default.}
-      within: {$ref: text, description: How near is near enough; 0 by default.}
-  call:
-    description: Calls a method of a context object or a service.
-    required: [member]
-    fields:
-      member: {$ref: text, description: "The method, as name.method."}
-      args: {description: "A mapping, a list or one value."}
-      result: {$ref: text, description: Where to store what it gives.}
-  run:
-    description: Runs another tree alongside, sharing events, and finishes with its result.
-    required: [tree]
-    fields: &use
-      tree: {$ref: text, description: "A subtree's name, or a path relative to this file."}
-      with: {type: [object, "null"], description: "Binds the tree's params, and sets the first values of its vars."}
-      share: {type: [object, "null"], description: "{theirs: ours} makes one of its vars the same variable as one of ours."}
-  dispatch:
-    description: Starts a plan of steps, in place of the one that runs.
-    takes: &plan
-      anyOf:
-        - {type: object, required: [steps], additionalProperties: false, properties: {steps: {$ref: steps, description: "The trees to run, in order."}}}
-        - {$ref: steps}
-  enqueue: {description: Queues a plan of steps behind what is planned already., takes: *plan}
-  await_plan: {description: "Waits for the latest plan, and finishes with its result."}
-  cancel_command:
-    description: Cancels the command that runs.
-    fields:
-      reason: {$ref: text, description: A tag that says why.}
-  succeed: {description: Succeeds at once.}
-  fail: {description: Fails at once.}
-  idle: {description: Never finishes.}
-  mock:
-    description: A stand-in that logs its calls.
-    fields:
-      name: {description: What its messages begin with.}
-      ticks: {$ref: text, description: "The tick on which it finishes: 0 is in Enter, and without this key it never does."}
-      result: {enum: [success, failure, panic], description: How it finishes; success by default.}
-      hooks: {type: boolean, description: "Also logs completed, suspend and resume."}
-
-  check: {description: "Succeeds if a condition holds, and otherwise fails.", takes: {$ref: conditionField}}
-  sequence: {description: Runs its children in order until one fails., children: many}
-  selector: {description: Runs its children in order until one succeeds., children: many}
-  random_selector: {description: A selector that tries its children in a random order., children: many}
-  memory_sequence: {description: A sequence that starts again at the child that failed or was interrupted., children: many}
-  reactive_sequence:
-    description: A sequence that runs its earlier children again in each update.
-    children: many
-    fields:
-      preempt: &preempt {enum: [before, after], description: Whether the running child is canceled before (default) or after the new one starts.}
-  reactive_selector: {description: A selector that tries its earlier children again in each update., children: many, fields: {preempt: *preempt}}
-  parallel:
-    description: Runs its children together.
-    children: many
-    fields:
-      success: {$ref: text, description: How many must succeed; all by default.}
-  branch:
-    description: Runs one of two children, by a condition.
-    required: [if, then]
-    fields:
-      if: {$ref: condition, description: Chooses the child.}
-      then: {$ref: child, description: The child to run if the condition holds.}
-      else: {anyOf: [{$ref: child}, {type: "null"}], description: The child to run otherwise. Without one the branch fails.}
-      reactive: {type: boolean, description: Tests the condition again in each update.}
-      preempt: *preempt
-  while:
-    description: Runs its child for as long as a condition holds, and fails when it does not.
-    children: one
-    required: [if]
-    fields:
-      if: {$ref: condition, description: Tested in each update.}
-  invert: {description: Swaps its child's success and failure., children: one}
-  force_success: {description: Succeeds however its child ends., children: one}
-  force_failure: {description: Fails however its child ends., children: one}
-  repeat:
-    description: Runs its child again each time that it succeeds.
-    children: one
-    fields: &times
-      times: {$ref: text, description: How many runs in all. Without it there is no limit.}
-  retry: {description: Runs its child again each time that it fails., children: one, fields: *times}
-  timeout: {description: Fails if its child takes too long., children: one, required: [for], fields: {for: *for}}
-  delay: {description: "Waits, and then runs its child.", children: one, required: [for], fields: {for: *for}}
-  cooldown: {description: Fails for a while after its child has finished., children: one, required: [for], fields: {for: *for}}
-  on_cancel:
-    description: Gives its child's result, and assigns if it is canceled while the child runs.
-    children: one
-    required: [set]
-    fields:
-      set: {type: [object, "null"], description: "Assignments, made after the child's Exit."}
-  include: {description: Runs another behavior tree in its place., required: [tree], fields: *use}
-
 definitions:
   text: {type: [string, number, boolean]}
   target: {type: [string, number, boolean], examples: [root, next, stay, return, succeed, fail, finish]}
@@ -253,7 +125,10 @@ definitions:
     required: [tree]
     additionalProperties: false
     properties:
-      <<: *use
+      <<: &use
+        tree: {$ref: text, description: "A subtree's name, or a path relative to this file."}
+        with: {type: [object, "null"], description: "Binds the tree's params, and sets the first values of its vars."}
+        share: {type: [object, "null"], description: "{theirs: ours} makes one of its vars the same variable as one of ours."}
       slot: {$ref: text, description: A tag by which the host can swap the tree for one instance.}
   candidate:
     type: [string, number, boolean, object]

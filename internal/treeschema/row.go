@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
@@ -28,24 +29,30 @@ type closedRow struct {
 func rowKinds() []string { return []string{"task", "node", "evaluator"} }
 
 func (t *tables) defineRows(registry *catalog.Registry) {
-	all, byKind := maps.Clone(t.Stock), map[catalog.Kind][]string{}
+	tasks := closedRow{nodes: map[string]node{}, keys: pick(t.Row, []string{"as", "enabled", "background", "hold", "keep"})}
+	nodes := closedRow{nodes: map[string]node{}, keys: pick(t.Row, []string{"as", "enabled"}), paths: true}
+	evaluators := closedRow{nodes: map[string]node{}, keys: pick(t.Row, []string{"as", "enabled", "every"})}
+	t.Definitions["task"], t.Definitions["node"], t.Definitions["evaluator"] = tasks, nodes, evaluators
+	define := func(name string, n node, isTask, isNode, isEvaluator bool) {
+		t.Definitions["node."+name] = n.schema()
+		if isTask {
+			tasks.nodes[name] = n
+		}
+		if isNode {
+			nodes.nodes[name] = n
+		}
+		if isEvaluator {
+			evaluators.nodes[name] = n
+		}
+	}
+	for _, n := range stock.All() {
+		define(n.Name, stockNode(n), n.Kind == stock.Task, n.InBehavior(), n.Evaluator)
+	}
 	for _, name := range registry.NodeNames() {
 		if spec := registry.Node(name); !spec.Kind.InExpressions() {
-			all[name], byKind[spec.Kind] = gameNode(spec), append(byKind[spec.Kind], name)
+			define(name, gameNode(spec), spec.Kind == catalog.Task, spec.Kind != catalog.Evaluator, spec.Kind == catalog.Evaluator)
 		}
 	}
-	define := func(kind string, names []string, keys ...string) {
-		row := closedRow{nodes: map[string]node{}, keys: pick(t.Row, keys), paths: kind == "node"}
-		for _, name := range names {
-			row.nodes[name], t.Definitions["node."+name] = all[name], all[name].schema()
-		}
-		t.Definitions[kind] = row
-	}
-	tasks := append(catalog.StockTasks(), byKind[catalog.Task]...)
-	leaves := slices.DeleteFunc(slices.Clone(tasks), func(name string) bool { return name == "run" })
-	define("task", tasks, "as", "enabled", "background", "hold", "keep")
-	define("node", slices.Concat(leaves, catalog.StockFlows(), byKind[catalog.Composite], byKind[catalog.Decorator]), "as", "enabled")
-	define("evaluator", append(byKind[catalog.Evaluator], "mock"), "as", "enabled", "every")
 }
 
 func (r closedRow) closed() Object { return r.schema(false) }
@@ -100,13 +107,56 @@ func (n node) schema() Object {
 		if schema["type"] = "object"; len(n.Required) == 0 {
 			schema = Object{"anyOf": []any{schema, ref("child")}}
 		}
-	case n.Description == "": // a stock node that keys.yaml lacks takes anything, until a test finds it
-		schema = Object{}
 	case len(fields) == 0:
 		schema["type"] = []string{"object", "null"}
 	}
 	schema["description"] = n.Description
 	return schema
+}
+
+func stockNode(spec *stock.Node) node {
+	n := node{Description: spec.Doc, Fields: Object{}}
+	if spec.HasDo() {
+		n.Children = map[stock.Kind]string{stock.Composite: "many", stock.Decorator: "one"}[spec.Kind]
+	}
+	for _, field := range spec.Fields {
+		if schema := stockField(field); !field.Output {
+			schema["description"], n.Fields[field.Name] = field.Doc, schema
+		}
+		if field.Required {
+			n.Required = append(n.Required, field.Name)
+		}
+	}
+	switch spec.Takes {
+	case stock.Assignments:
+		n.Takes = Object{"type": "object"}
+	case stock.Condition:
+		n.Takes = ref("conditionField")
+	case stock.Steps:
+		byName := Object{"type": "object", "required": n.Required, "additionalProperties": false, "properties": n.Fields}
+		n.Takes = Object{"anyOf": []any{byName, ref("steps")}}
+	default:
+	}
+	return n
+}
+
+func stockField(field stock.Field) Object {
+	switch t := field.Type; {
+	case t == stock.Text, t == stock.Arguments, t == stock.Vec && !field.Ref: // these may look like a list or a mapping
+		return Object{}
+	case t == stock.Assignments, t == stock.Payload, t == stock.Bindings:
+		return Object{"type": []string{"object", "null"}}
+	case t == stock.Flag:
+		return Object{"type": "boolean"}
+	case t == stock.Choice:
+		return Object{"enum": field.Members}
+	case t == stock.Child && !field.Required:
+		return Object{"anyOf": []any{ref("child"), Object{"type": "null"}}}
+	case t == stock.Child, t == stock.Condition, t == stock.Steps:
+		return ref(string(t))
+	default:
+		return ref("text")
+	}
 }
 
 func gameNode(spec *catalog.Node) node {

@@ -1,8 +1,9 @@
 // Package treeschema makes the JSON Schema of tree files, for editors.
 //
 // Which keys and nodes there are comes from the compiler's tables and from the
-// registry. What each takes and means is in keys.yaml. The tests ask the
-// compiler what it accepts at each place, and compare.
+// registry. What each key takes and means is in keys.yaml, and for the stock
+// nodes in their table. The tests ask the compiler what it accepts at each
+// place, and compare.
 package treeschema
 
 import (
@@ -25,7 +26,6 @@ type Object = map[string]any
 
 type tables struct {
 	Tree, Rule, Row Object
-	Stock           map[string]node
 	Definitions     Object
 }
 

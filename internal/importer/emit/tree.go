@@ -10,6 +10,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/importer/model"
+	"github.com/statetree-go/statetree/internal/stock"
 )
 
 // Tree is the text of a tree's file.
@@ -147,9 +148,8 @@ func addChildren(t *model.Tree, n *model.Node, it *item) {
 		children.add(node(t, child))
 	}
 	it.block = true
-	single := slices.Contains([]string{
-		"while", "invert", "force_success", "force_failure", "repeat", "retry", "timeout", "delay", "on_cancel",
-	}, n.Name)
+	spec := stock.Find(n.Name)
+	single := spec != nil && spec.Kind == stock.Decorator
 	switch only := children.items[0]; {
 	case n.Name == "branch":
 		for i, child := range children.items {

@@ -2,7 +2,11 @@ package model
 
 // The stock nodes. A constructor may give something shorter that means the same.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/stock"
+)
 
 // Result is a leaf that succeeds or fails.
 func Result(success bool) *Node {
@@ -137,14 +141,15 @@ func (n *Node) plainFailure() bool { return n.Name == "fail" && !n.commented() }
 // CanFail errs towards true.
 func (n *Node) CanFail() bool {
 	switch n.Name {
-	case "succeed", "set", "log", "wait", "wait_until", "idle", "force_success":
+	case "force_success":
 		return false
 	case "sequence", "repeat", "delay", "on_cancel":
 		return slices.ContainsFunc(n.Children, (*Node).CanFail)
 	case "branch":
 		return len(n.Children) == 1 || slices.ContainsFunc(n.Children, (*Node).CanFail)
 	default:
-		return true
+		node := stock.Find(n.Name)
+		return node == nil || node.Results != stock.Succeeds && node.Results != stock.NeverFinishes
 	}
 }
 

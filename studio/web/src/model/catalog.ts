@@ -25,6 +25,9 @@ export interface Spec {
   fields: Field[];
   stock?: boolean;
   instant?: boolean;
+  /** A stock task that may stand among the evaluators too, and one that no behavior tree takes. */
+  evaluator?: boolean;
+  statesOnly?: boolean;
   keep?: boolean;
   /** False if its data holds a string, a list or a pointer. */
   plain?: boolean;

@@ -9,13 +9,14 @@ import { setDefault, setType } from "../edit/declarations";
 import { setPush, setRuleKey, setTarget, setTrigger } from "../edit/rules";
 import { itemAt, modelFrom, projectOf, stateOf, textOf } from "../testkit";
 import { Catalog, settable } from "./catalog";
+import { builtinFunctions } from "./functions";
 import type { Rule } from "./items";
 import { allowedKeys, canPush, flagsFor, operatorsFor, resultsFor, triggersFor, wordsFor } from "./legal";
 import { linkable } from "./links";
 import { newPredicate, predicateText, readPredicate, withOperator } from "./predicate";
 import { isPush, triggerOf, wholeScan } from "./rules";
 import { variablesOf } from "./scope";
-import { builtinFunctions, stockNodes } from "./stock";
+import { stockNodes } from "./stock";
 import { builtinTypes, typeName, zeroOf } from "./types";
 
 function folderOf(files: Record<string, string>): string {

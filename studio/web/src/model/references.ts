@@ -65,7 +65,9 @@ function roleOf({ type, role }: Field): Role | undefined {
   if (type.name === "event" || type.name === "delegate") return type.name;
   if (type.name === "payload" || type.name === "arguments") return "value";
   if (type.name === "string") return "text";
-  return ["tree", "steps", "assignments", "target", "choice", "flag", "word"].includes(type.name) ? undefined : "expression";
+  return ["tree", "bindings", "steps", "assignments", "target", "choice", "flag", "word"].includes(type.name)
+    ? undefined
+    : "expression";
 }
 
 function ofRow(row: Row, add: Add) {

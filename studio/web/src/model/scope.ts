@@ -146,8 +146,8 @@ export const signatureOf = (spec: Spec) =>
 
 /** Whether a node may stand in a group. */
 export function fitsGroup(spec: Spec, group: Group): boolean {
-  if (group === "evaluators") return spec.kind === "evaluator" || spec.name === "mock";
-  if (group === "behavior") return spec.name !== "run" && ["task", "leaf", "composite", "decorator"].includes(spec.kind);
+  if (group === "evaluators") return spec.kind === "evaluator" || !!spec.evaluator;
+  if (group === "behavior") return !spec.statesOnly && ["task", "leaf", "composite", "decorator"].includes(spec.kind);
   return spec.kind === "task" && (!!spec.instant || (group !== "cleanup" && group !== "do"));
 }
 

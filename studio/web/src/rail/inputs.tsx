@@ -2,11 +2,11 @@
 
 import { X } from "lucide-react";
 import { declareTag, tagsUsedIn, typedText, typedValue } from "../edit/declarations";
+import { builtinFunctions } from "../model/functions";
 import { type Item, idOf, type Tree } from "../model/items";
 import type { Model } from "../model/model";
 import { findState, shortestName, targetWords } from "../model/rules";
 import { isBelow, isCalled, isTag, namesUnder, nodesFor, signatureOf, valuesAt } from "../model/scope";
-import { builtinFunctions } from "../model/stock";
 import { accepts, type Type, typeName, unknownType } from "../model/types";
 import { amend, edit } from "../store/history";
 import { useSeverity } from "../store/problems";

@@ -1,0 +1,152 @@
+package stock
+
+import (
+	"math"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/expr"
+	"github.com/statetree-go/statetree/internal/payload"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+func succeededIf(done bool) vm.Status {
+	if done {
+		return vm.Succeeded
+	}
+	return vm.Running
+}
+
+// always makes an action the whole of an instant task.
+func always(action func(agent)) vm.Hook {
+	return func(_ unsafe.Pointer, a agent) vm.Status {
+		if action != nil {
+			action(a)
+		}
+		return vm.Succeeded
+	}
+}
+
+func readResult(result vm.Status) func(*row) {
+	return func(r *row) { r.Enter = func(unsafe.Pointer, agent) vm.Status { return result } }
+}
+
+func readWait(r *row) {
+	r.Ticking = vm.TickOnTimer
+	r.compiler.Reserve(&r.Timer, 8, false)
+	r.build = func(sc Scope) {
+		period, timer := r.duration(sc, "for"), r.Timer
+		if r.field("jitter") != nil {
+			exact, jitter := period, r.duration(sc, "jitter")
+			period = func(a agent) time.Duration { return a.Jittered(exact(a), jitter(a)) }
+		}
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
+			due := a.In(period(a))
+			*vm.Cell[time.Duration](a, timer) = due
+			return succeededIf(a.Due(due))
+		}
+		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
+			return succeededIf(a.Due(*vm.Cell[time.Duration](a, timer)))
+		}
+	}
+}
+
+func readWaitUntil(r *row) {
+	r.Ticking = vm.TickPolls
+	r.build = func(sc Scope) {
+		cond := r.condition(sc)
+		r.Cond = cond
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.Heeded(cond).Test(a)) }
+		r.Tick, r.Reads = r.Enter, cond.Reads
+	}
+}
+
+func readWaitFor(r *row) {
+	tag := r.compiler.Event(r.field("event"))
+	r.Ticking = vm.TickOnEvents
+	r.Tick = func(_ unsafe.Pointer, a agent) vm.Status { return succeededIf(a.FindEvent(tag, false) != nil) }
+}
+
+func readSet(r *row) {
+	if r.Args == nil {
+		r.Problems.Error(r.Pos, "unbound-input", "set needs something to assign").Hint("write set: {name: value}")
+	}
+	r.build = func(sc Scope) { r.Enter = always(sc.Expr().Assignments(r.Args)) }
+}
+
+func readLog(r *row) {
+	r.build = func(sc Scope) {
+		text := sc.Expr().Text(r.field("text")).String
+		r.Enter = always(func(a agent) { a.Log(text(a)) })
+	}
+}
+
+func readSend(r *row) {
+	tag := r.compiler.Event(r.field("event"))
+	r.build = func(sc Scope) {
+		var fill []func(agent, *payload.Event)
+		sc.EachField(tag, r.field("with"), func(to *payload.Field, n *syntax.Node) {
+			if e := sc.Expr().Value(n, to.Type); e.Valid() {
+				store := e.Storer(to.Type, expr.SiteAt("send", n.Pos))
+				fill = append(fill, func(a agent, event *payload.Event) { store(a, to.Own(event)) })
+			}
+		})
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
+			event := a.Draft(tag)
+			for _, f := range fill {
+				f(a, event)
+			}
+			return vm.StatusOf(a.Send(event) == nil)
+		}
+	}
+}
+
+func readBroadcast(r *row) {
+	delegate := r.compiler.Delegate(r.field("delegate"))
+	r.Enter = always(func(a agent) { a.Broadcast(delegate) })
+}
+
+func readListen(r *row) {
+	delegate := r.compiler.Delegate(r.field("delegate"))
+	r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
+		a.Listen(delegate)
+		return vm.Running
+	}
+	r.Hear = func(unsafe.Pointer, agent, value.Tag) vm.Status { return vm.Succeeded }
+}
+
+func readMove(r *row) {
+	r.build = func(sc Scope) {
+		c := sc.Expr()
+		place := c.Place(r.field("position"))
+		if place.Valid() && place.Type.Kind != value.KindVec {
+			r.Problems.Error(r.field("position").Pos, "type-mismatch", "move needs a vec to move, and this is %s", place.Type.Phrase())
+		}
+		at, to := place.Addr, c.Value(r.field("to"), value.Vector).Vec
+		speed, within := c.Value(r.field("speed"), value.Float).Float, c.Value(r.field("within"), value.Float).Float
+		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
+			return succeededIf(to(a).Sub(*(*value.Vec)(at(a))).Length() <= within(a))
+		}
+		r.Tick = func(_ unsafe.Pointer, a agent) vm.Status {
+			step := math.Max(0, speed(a)*(float64(a.Delta())/float64(time.Second)))
+			return succeededIf(moveToward((*value.Vec)(at(a)), to(a), step, within(a)))
+		}
+	}
+}
+
+// moveToward reports whether position is within reach of the goal afterwards.
+func moveToward(position *value.Vec, goal value.Vec, step, reach float64) bool {
+	way := goal.Sub(*position)
+	distance := way.Length()
+	switch {
+	case distance <= reach:
+		return true
+	case distance-step <= 1e-9*step: // rounding must not cost another update
+		*position = goal
+		return true
+	}
+	*position = position.Add(way.Scale(step / distance))
+	return distance-step <= reach
+}
