@@ -21,7 +21,7 @@ type File struct {
 	lineStarts []int32
 }
 
-// NewFile indexes the lines of text.
+// NewFile indexes the lines of text, which end in LF.
 func NewFile(name, text string) *File {
 	starts := make([]int32, 1, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
@@ -45,7 +45,7 @@ func (f *File) Line(n int) string {
 	if n < len(f.lineStarts) {
 		end = int(f.lineStarts[n]) - 1
 	}
-	return strings.TrimSuffix(f.text[f.lineStarts[n-1]:end], "\r")
+	return f.text[f.lineStarts[n-1]:end]
 }
 
 // PosAt is the position of the byte at an offset.

@@ -14,7 +14,7 @@ func TestProblemString(t *testing.T) {
 		problem Problem
 		want    string
 	}{
-		{"all parts", Problem{Pos: at("a\r\nif: x\r\n", 2, 5), Remedy: "one\ntwo"}, "f:2:5: m [c]\n    if: x\n        ^\n    one\n    two"},
+		{"all parts", Problem{Pos: at("a\nif: x\n", 2, 5), Remedy: "one\ntwo"}, "f:2:5: m [c]\n    if: x\n        ^\n    one\n    two"},
 		{"warning", Problem{Pos: at("a", 1, 1), Warning: true}, "f:1:1: warning: m [c]\n    a\n    ^"},
 		{"no position", Problem{}, "m [c]"},
 		{"file alone", Problem{Pos: at("a", 0, 0)}, "f: m [c]"},

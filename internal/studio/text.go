@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/statetree-go/statetree/internal/syntax"
 )
 
 var (
@@ -51,7 +53,7 @@ func toUTF8(data []byte) (string, error) {
 func decode(data []byte) (string, error) {
 	text, err := toUTF8(data)
 	_, text = cutMarks(text)
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), err
+	return syntax.PlainLineEnds(text), err
 }
 
 // cutMarks takes off the further marks that a file gets from being converted twice.
@@ -70,55 +72,5 @@ func encodeLike(old []byte, text string) ([]byte, error) {
 		return nil, errEncoding
 	}
 	marks, before := cutMarks(before)
-	if strings.Contains(before, "\r") {
-		text = withLineEnds(before, text)
-	}
-	return encodingOf(old).NewEncoder().Bytes([]byte(marks + text))
-}
-
-// splitLines gives one more line than there are ends.
-func splitLines(text string) (lines, ends []string) {
-	for {
-		at := strings.IndexAny(text, "\r\n")
-		if at < 0 {
-			return append(lines, text), ends
-		}
-		end := text[at : at+1]
-		if strings.HasPrefix(text[at:], "\r\n") {
-			end = "\r\n"
-		}
-		lines, ends, text = append(lines, text[:at]), append(ends, end), text[at+len(end):]
-	}
-}
-
-// withLineEnds gives each line of text the end that it had in before, which may mix them.
-// A line is known by its place where lines have not moved, and elsewhere by its content.
-func withLineEnds(before, text string) string {
-	old, ends := splitLines(before)
-	lines := strings.Split(text, "\n")
-	head, tail := 0, 0
-	for head < min(len(old), len(lines)) && (old[head] == lines[head] || len(old) == len(lines)) {
-		head++
-	}
-	for head+tail < min(len(old), len(lines)) && old[len(old)-1-tail] == lines[len(lines)-1-tail] {
-		tail++
-	}
-	moved := map[string][]int{}
-	for i := head; i < len(old)-tail; i++ {
-		moved[old[i]] = append(moved[old[i]], i)
-	}
-	var out strings.Builder
-	was := 0 // a new line ends as the one before it does
-	for i, line := range lines[:len(lines)-1] {
-		switch places := moved[line]; {
-		case i < head:
-			was = i
-		case i >= len(lines)-tail:
-			was = i + len(old) - len(lines)
-		case len(places) > 0:
-			was, moved[line] = places[0], places[1:]
-		}
-		out.WriteString(line + ends[min(was, len(ends)-1)])
-	}
-	return out.String() + lines[len(lines)-1]
+	return encodingOf(old).NewEncoder().Bytes([]byte(marks + syntax.RestoreLineEnds(before, text)))
 }

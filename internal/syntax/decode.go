@@ -33,8 +33,7 @@ func decode(name string, data []byte, isYAML bool, problems *diag.List) (string,
 		return "", false
 	}
 	// The YAML library would skip a second byte order mark without counting it.
-	text := strings.TrimLeft(string(decoded), "\ufeff")
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text := PlainLineEnds(strings.TrimLeft(string(decoded), "\ufeff"))
 	if isYAML {
 		text = joinSurrogates(text)
 	}

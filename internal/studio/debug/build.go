@@ -46,7 +46,7 @@ func (bs *builds) of(p *vm.Program) *build {
 		home := homeOf(texts, bs.folder)
 		for _, t := range texts {
 			inFolder, _ := home.pathOf(t.Path)
-			b.files = append(b.files, file{t.Shown, cmp.Or(inFolder, t.Shown), plain(t.Text)})
+			b.files = append(b.files, file{t.Shown, cmp.Or(inFolder, t.Shown), t.Text})
 		}
 	}
 	if bs.known == nil || len(bs.known) == maxBuilds {
@@ -55,9 +55,6 @@ func (bs *builds) of(p *vm.Program) *build {
 	bs.known[p] = b
 	return b
 }
-
-// plain is a text as the folder gives it.
-func plain(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
 func (b *build) placeOf(row trace.Row) place {
 	at := place{row.File, row.Line, row.Column}

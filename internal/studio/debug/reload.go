@@ -148,7 +148,7 @@ func (r *reloader) start(tree *compile.Unit) *attempt {
 	if !slices.ContainsFunc(texts, func(t compile.Text) bool {
 		name, _ := home.pathOf(t.Path)
 		text, edited := r.edits[name]
-		return edited && text != plain(t.Text)
+		return edited && text != t.Text
 	}) {
 		return a
 	}
