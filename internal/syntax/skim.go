@@ -1,7 +1,8 @@
 package syntax
 
 // The YAML library hands over nothing until it has built a node for every value,
-// which for a large file takes seconds and gigabytes. Skimming finds where the
+// which for a large file takes seconds and gigabytes. Its tokens and events are not
+// exported, and its hooks hear only of depth and aliases. Skimming finds where the
 // entries are in a small part of that time and memory, so that a file can be refused first.
 // It builds no value and judges no mistake. FuzzSkim holds it to the library's reading.
 
