@@ -1,6 +1,6 @@
 package studio
 
-// The editing socket. Its other end is web/src/store/connection.ts.
+// The editing socket. Its other end is web/src/store/connection.ts. After changing a message, run `go generate ./...`.
 
 import (
 	"context"

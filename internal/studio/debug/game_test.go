@@ -50,7 +50,7 @@ func TestABreakpointStopsAtItsUpdateAtAnySpeed(t *testing.T) {
 		update       int
 	}{{"Rest:", "enter", "Entered Rest", 10}, {"Rest:", "leave", "Left Rest", 20}, {"when_done", "take", "Took Rest → Patrol", 20}, {"wait", "enter", "Entered wait", 10}} {
 		r := newRig(t, guard)
-		r.do(request{Do: "break", Breakpoints: []breakpoint{{*r.at(c.at), c.on}}}, request{Do: "speed", Speed: 7}, request{Do: "resume"})
+		r.do(request{Do: "break", Breakpoints: []breakpoint{{*r.at(c.at), trigger(c.on)}}}, request{Do: "speed", Speed: 7}, request{Do: "resume"})
 		for range 9 {
 			r.do()
 		}

@@ -1,6 +1,6 @@
 package debug
 
-// What goes over the debugging socket. Its other end is web/src/debug/protocol.ts.
+// What goes over the debugging socket. Its other end is web/src/debug/protocol.ts. After a change, run `go generate ./...`.
 
 import (
 	"time"
@@ -39,8 +39,17 @@ type place struct {
 
 type breakpoint struct {
 	At place
-	On string // enter, leave or take
+	On trigger
 }
+
+// trigger is what a breakpoint waits for.
+type trigger string
+
+const (
+	onEnter trigger = "enter" // of a state or a task
+	onLeave trigger = "leave"
+	onTake  trigger = "take" // of a transition or an effect
+)
 
 // news is what the server sends. One field is set.
 type news struct {

@@ -89,21 +89,22 @@ func (v *viewer) addFiles(s *state, builds []*build) {
 // hitBy is the first breakpoint that the records of a frame meet, or nil.
 func (v *viewer) hitBy(records []trace.Record, b *build, frame int) *hit {
 	for i := 0; i < len(records) && len(v.breakpoints) > 0; i++ {
-		var on, text string
+		var on trigger
+		var text string
 		r, row := &records[i], records[i].Row
 		switch r.Kind {
 		case trace.StateEntered, trace.StateResumed:
-			on, text = "enter", "Entered "+r.State
+			on, text = onEnter, "Entered "+r.State
 		case trace.TaskEntered:
-			on, text = "enter", "Entered "+r.Row.Name
+			on, text = onEnter, "Entered "+r.Row.Name
 		case trace.StateLeft, trace.StateSuspended:
-			on, text = "leave", "Left "+r.State
+			on, text = onLeave, "Left "+r.State
 		case trace.TaskExited:
-			on, text = "leave", "Exited "+r.Row.Name
+			on, text = onLeave, "Exited "+r.Row.Name
 		case trace.Transitioned:
-			on, text, row = "take", "Took "+r.Transition.Source+" → "+r.Transition.Target, r.Transition.Row
+			on, text, row = onTake, "Took "+r.Transition.Source+" → "+r.Transition.Target, r.Transition.Row
 		case trace.EffectRan:
-			on, text, row = "take", "Ran the effect "+r.Transition.Cause, r.Transition.Row
+			on, text, row = onTake, "Ran the effect "+r.Transition.Cause, r.Transition.Row
 		default:
 			continue
 		}

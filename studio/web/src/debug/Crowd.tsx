@@ -3,7 +3,8 @@
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { Button, classes, Hint } from "../ui/controls";
 import { totalTime } from "./marks";
-import { type Census, type Cost, nobody, type State, send } from "./protocol";
+import type { Census, Cost, State } from "./messages";
+import { nobody, send } from "./protocol";
 import { RowLink } from "./Runtime";
 import { follow, useDebugger } from "./session";
 import { brief, number, share } from "./words";

@@ -7,7 +7,8 @@ import { useStudio } from "../store/state";
 import { Badge, Button, Card, Hint, Link, Section } from "../ui/controls";
 import { Status } from "../ui/Marks";
 import { groupStatus } from "./marks";
-import { type Assignment, type Census, nobody, type Reading, type Row, type StateReading, type Task } from "./protocol";
+import type { Assignment, Census, Reading, Row, StateReading, Task } from "./messages";
+import { nobody } from "./protocol";
 import { agentView, branch, placeOf, type Session, setLive, useDebugger } from "./session";
 import { capital, causeOf, moveOf, number, seconds } from "./words";
 

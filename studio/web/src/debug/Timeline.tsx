@@ -4,7 +4,7 @@ import { ListFilter, ZoomIn, ZoomOut } from "lucide-react";
 import { type CSSProperties, type PointerEvent, useMemo, useState } from "react";
 import { Button, classes, Hint } from "../ui/controls";
 import { Windowed } from "../ui/Windowed";
-import type { Entry, State, View } from "./protocol";
+import type { Entry, State, View } from "./messages";
 import { seek, useDebugger } from "./session";
 import { actionsOf, hueOf, lanesOf } from "./spans";
 import { phraseOf, seconds } from "./words";

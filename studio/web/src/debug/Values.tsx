@@ -5,7 +5,8 @@ import { Fragment, useState } from "react";
 import { Button, Card, classes, Hint, Select } from "../ui/controls";
 import { PickerInput } from "../ui/Picker";
 import { TextInput } from "../ui/TextInput";
-import { type EventShape, send, type Variable } from "./protocol";
+import type { EventShape, Variable } from "./messages";
+import { send } from "./protocol";
 import { useDebugger, useView } from "./session";
 
 const searchFrom = 12;

@@ -7,7 +7,8 @@ import { positionOf } from "../store/navigate";
 import { selectedItem, useStudio } from "../store/state";
 import { Badge, Button, Card, classes, Hint, Link, Segmented } from "../ui/controls";
 import { isOn, toggle, triggersOf, triggerWords, useBreakpoints } from "./breakpoints";
-import { type Clause, samePlace, send, type Term, type Why } from "./protocol";
+import type { Finding, TermValue, Why } from "./messages";
+import { samePlace, send } from "./protocol";
 import { RowLink } from "./Runtime";
 import { hasOwnFiles, placeOf, seek, useDebugger, useView } from "./session";
 import { seconds } from "./words";
@@ -23,7 +24,7 @@ const verdicts: Record<Why["verdict"], [word: string, tone?: string]> = {
 
 const numbered = <T,>(items: T[] = []) => items.map((item, key) => ({ item, key }));
 
-function TermLine({ term: { text, value, fault, needless, varies, parts } }: { term: Term }) {
+function TermLine({ term: { text, value, fault, needless, varies, parts } }: { term: TermValue }) {
   const remark = needless
     ? "An earlier part has decided, so this is not tested."
     : varies
@@ -51,7 +52,7 @@ function TermLine({ term: { text, value, fault, needless, varies, parts } }: { t
 
 const forcings = [{ value: "off", label: "As it is" }, "true", "false"] as const;
 
-function Condition({ clause: { row, value, forced, hidden }, forceable }: { clause: Clause; forceable: boolean }) {
+function Condition({ clause: { row, value, forced, hidden }, forceable }: { clause: Finding; forceable: boolean }) {
   const force = (text: "off" | "true" | "false") =>
     send({ do: "force", at: placeOf(row), name: value.text, text: text === "off" ? "" : text });
   return (

@@ -6,7 +6,8 @@ import { Model } from "../model/model";
 import { titleOf } from "../model/words";
 import { modelOf, type SourcePosition, studio } from "../store/state";
 import { Doc } from "../yaml/doc";
-import { type RunningFile, send, type Trigger } from "./protocol";
+import type { RunningFile, Trigger } from "./messages";
+import { send } from "./protocol";
 
 export interface Breakpoint {
   file: string;

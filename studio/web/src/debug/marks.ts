@@ -1,7 +1,7 @@
 /** A session as marks on the canvas. */
 
 import type { Decoration, Mark } from "../store/decorations";
-import type { Census, Cost, Group, Reading, Row, StateReading, Task } from "./protocol";
+import type { Census, Cost, Group, Reading, Row, StateReading, Task } from "./messages";
 import { placeOf, type Session } from "./session";
 import { share } from "./words";
 

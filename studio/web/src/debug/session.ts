@@ -2,20 +2,8 @@
 
 import { create } from "zustand";
 import { notify, openPanel, type SourcePosition, studio, unsavedTexts } from "../store/state";
-import {
-  type Entry,
-  type EventShape,
-  type Found,
-  type News,
-  nobody,
-  type Opening,
-  present,
-  type Roster,
-  type Row,
-  type RunningFile,
-  type State,
-  send,
-} from "./protocol";
+import type { Entry, EventShape, Found, News, Roster, Row, RunningFile, State } from "./messages";
+import { nobody, type Opening, present, send } from "./protocol";
 
 export interface Source {
   kind: "game" | "play" | "recording";

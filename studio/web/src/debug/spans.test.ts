@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Entry } from "./protocol";
+import type { Entry } from "./messages";
 import { actionsOf, lanesOf } from "./spans";
 
 const changes = (...pairs: [number, string][]) => pairs.map(([frame, state]) => ({ kind: "active", frame, state }) as Entry);

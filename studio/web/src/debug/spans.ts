@@ -1,4 +1,5 @@
-import { type Entry, samePlace } from "./protocol";
+import type { Entry } from "./messages";
+import { samePlace } from "./protocol";
 
 /** A stay in one state or task. It ends before the frame `to`. */
 export interface Span {

@@ -6,7 +6,8 @@ import { itemAt, openFile, openView, positionOf, revealPosition } from "../store
 import { currentModel, modelOf, selectedItem, setLocked, studio, useStudio } from "../store/state";
 import { positionIn, sendBreakpoints, useBreakpoints } from "./breakpoints";
 import { marksOf } from "./marks";
-import { connect, type RunningFile, type State, send } from "./protocol";
+import type { RunningFile, State } from "./messages";
+import { connect, send } from "./protocol";
 import { debugging, forget, hasOwnFiles, hear, listRecordings, placeOf, type Session, topFile, useDebugger } from "./session";
 
 const shownSession = () => (debugging().live ? debugging().session : undefined);

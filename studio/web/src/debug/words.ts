@@ -1,4 +1,4 @@
-import type { Entry, Transition } from "./protocol";
+import type { Entry, Transition } from "./messages";
 
 export const seconds = (nanoseconds: number) => `${(nanoseconds / 1e9).toFixed(2)} s`;
 export const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);

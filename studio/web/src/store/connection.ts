@@ -1,33 +1,11 @@
 /** The editing socket. Its other end is internal/studio/editor.go. */
 
-import { type Problem, useStudio } from "./state";
+import type { Request as Fields, News, Reply } from "./messages";
+import { useStudio } from "./state";
 
-export interface DiskFile {
-  path: string;
-  text: string;
-  version: string;
-  readOnly?: string;
-}
-
-/** First the whole folder, with its name and the manifest; then its changes. */
-export interface News {
-  folder?: string;
-  manifest?: unknown;
-  files: DiskFile[];
-  removed: string[];
-}
-
-type Request =
-  | { check: { path: string; unsaved: Record<string, string> } }
-  | { save: { path: string; text: string; version: string } }
-  | { move: { path: string; to: string } };
-
-interface Reply {
-  id: number;
-  error?: string;
-  problems?: Problem[];
-  version?: string;
-}
+type Kind = Exclude<keyof Fields, "id">;
+/** A request asks for one thing. */
+type Request = { [K in Kind]: Required<Pick<Fields, K>> }[Kind];
 
 const retryAfter = 2000;
 /** The server's limit, in bytes. It would close the socket on a larger message. */

@@ -4,8 +4,9 @@ import { relinked } from "../edit/files";
 import { Catalog } from "../model/catalog";
 import { idOf } from "../model/items";
 import { Doc } from "../yaml/doc";
-import { ask, type DiskFile, type News } from "./connection";
+import { ask } from "./connection";
 import { commit, forget } from "./history";
+import type { DiskFile, News } from "./messages";
 import { ensureView, openFile } from "./navigate";
 import { isDirty, notify, project, studio, type TreeFile, useStudio, whyStuck } from "./state";
 

@@ -3,7 +3,8 @@
 import { idOf, lineage } from "../model/items";
 import { pathAt } from "../yaml/node";
 import { ask } from "./connection";
-import { modelOf, type PlacedProblem, type Problem, type StudioState, studio, unsavedTexts, useStudio } from "./state";
+import type { Problem } from "./messages";
+import { modelOf, type PlacedProblem, type StudioState, studio, unsavedTexts, useStudio } from "./state";
 
 const pause = 120;
 

@@ -6,17 +6,11 @@ import { type Item, idOf, type Owner, ownerOf, pathOf } from "../model/items";
 import type { Project } from "../model/links";
 import { Model } from "../model/model";
 import type { Doc, LineColumn } from "../yaml/doc";
+import type { Problem } from "./messages";
 
 /** As the compiler and the engine give it. The file is relative to the folder, with slashes. */
 export interface SourcePosition extends LineColumn {
   file: string;
-}
-
-export interface Problem extends SourcePosition {
-  code: string;
-  message: string;
-  remedy?: string;
-  warning: boolean;
 }
 
 /** A problem, with the item that it was found in when it was reported. */

@@ -1,0 +1,55 @@
+// Code generated from internal/studio by `go generate ./...`. DO NOT EDIT.
+
+export interface Request {
+  id: number;
+  check?: CheckRequest;
+  save?: SaveRequest;
+  move?: MoveRequest;
+}
+
+export interface Reply {
+  id: number;
+  error?: string;
+  problems?: Problem[];
+  version?: string;
+}
+
+export interface News {
+  folder?: string;
+  manifest?: unknown;
+  files: DiskFile[];
+  removed: string[];
+}
+
+export interface CheckRequest {
+  path: string;
+  unsaved: Record<string, string>;
+}
+
+export interface SaveRequest {
+  path: string;
+  text: string;
+  version: string;
+}
+
+export interface MoveRequest {
+  path: string;
+  to: string;
+}
+
+export interface Problem {
+  file: string;
+  line: number;
+  column: number;
+  code: string;
+  message: string;
+  remedy?: string;
+  warning: boolean;
+}
+
+export interface DiskFile {
+  path: string;
+  text: string;
+  version: string;
+  readOnly?: string;
+}
