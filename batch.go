@@ -8,7 +8,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/pool"
 )
 
 // Batch is the agents of a crowd that are all to tick the same row. A task may
@@ -24,7 +24,7 @@ import (
 // where the row is the one that ticks on its path and has nothing to refresh.
 // Its receiver is a zero T. If Tick has a value receiver, agents may share their
 // T, which must then only be read. A panic faults the current agent, and the rest go on.
-type Batch[T any] struct{ batch *vm.Batch }
+type Batch[T any] struct{ batch *pool.Batch }
 
 // All yields each agent's task and the agent. Both are valid until the next.
 // Agents that the loop does not reach are given to a further call.
@@ -47,7 +47,7 @@ func (b Batch[T]) Delta() time.Duration { return b.batch.Delta() }
 
 // BatchAgent is the current agent of a [Batch].
 type BatchAgent struct {
-	batch *vm.Batch
+	batch *pool.Batch
 	at    uint16
 }
 
@@ -62,7 +62,7 @@ func (a BatchAgent) end() {
 }
 
 // Context is for whatever a handle's Of cannot do. To answer anything but Running, call its Finish.
-func (a BatchAgent) Context() *Context { return (*Context)(a.batch.Agent()) }
+func (a BatchAgent) Context() *Context { return (*Context)(a.batch.Agent().Wrapper()) }
 
 func (a BatchAgent) space(space uint8) unsafe.Pointer {
 	if space == 0 {
@@ -77,7 +77,7 @@ func (r Read[T]) Of(a BatchAgent) T { return *(*T)(a.space(r.space)) }
 // Of is Get for an agent of a [Batch].
 func (w Write[T]) Of(a BatchAgent) *T { return (*T)(a.space(w.space)) }
 
-func (m *methods[T]) batch() func(*vm.Batch) {
+func (m *methods[T]) batch() func(any) {
 	tickBatch := optional[func(*T, Batch[T])](m, "TickBatch")
 	if tickBatch == nil {
 		return nil
@@ -86,5 +86,5 @@ func (m *methods[T]) batch() func(*vm.Batch) {
 		m.errs = append(m.errs, errors.New("it has TickBatch and no Tick, which is what a lone instance calls"))
 	}
 	zero := new(T)
-	return func(batch *vm.Batch) { tickBatch(zero, Batch[T]{batch}) }
+	return func(batch any) { tickBatch(zero, Batch[T]{batch.(*pool.Batch)}) }
 }

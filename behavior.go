@@ -30,7 +30,7 @@ func registerFlow[T, Below any](r *Registry, name string, kind catalog.Kind, opt
 		m.lifecycle(&node.Hooks)
 		tick := required[func(*T, *Context, Below) Status](m, "Tick")
 		node.Hooks.Compose = func(node unsafe.Pointer, a *vm.Agent, children vm.Children) vm.Status {
-			return vm.Status(tick((*T)(node), (*Context)(a), wrap(children)))
+			return vm.Status(tick((*T)(node), (*Context)(a.Wrapper()), wrap(children)))
 		}
 	})
 }

@@ -23,7 +23,7 @@ func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Conte
 	}
 	node := &catalog.Node{Name: name, Kind: catalog.Method}
 	invoke := func(data, receiver unsafe.Pointer, a *vm.Agent) R {
-		return method((*Context)(a), (*T)(receiver), *(*Args)(data))
+		return method((*Context)(a.Wrapper()), (*T)(receiver), *(*Args)(data))
 	}
 	switch typed := any(invoke).(type) {
 	case func(data, receiver unsafe.Pointer, a *vm.Agent) Status:
@@ -34,7 +34,7 @@ func RegisterMethod[T, Args, R any](r *Registry, name string, method func(*Conte
 		node.Call = func(data, receiver, _ unsafe.Pointer, a *vm.Agent) vm.Status {
 			err := typed(data, receiver, a)
 			if err != nil { // the tree sees only the failure
-				c := (*Context)(a)
+				c := (*Context)(a.Wrapper())
 				c.Logger().Warn("call failed", "method", name, "error", err, "state", c.State().Path(), "self", c.Self())
 			}
 			return vm.StatusOf(err == nil)

@@ -3,6 +3,7 @@ package statetree
 import (
 	"log/slog"
 	"time"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -10,9 +11,10 @@ import (
 
 // Context is the agent that a node is being called for. It is valid only during
 // that call; to reach the agent later, take a [Handle].
-type Context vm.Agent
+type Context vm.Wrapper
 
-func (c *Context) agent() *vm.Agent { return (*vm.Agent)(c) }
+// agent is [vm.Wrapper.Agent] written out, since the call would keep some of its callers from being inlined.
+func (c *Context) agent() *vm.Agent { return (*vm.Agent)(unsafe.Pointer(c)) }
 
 func (c *Context) tags() *value.Tags { return &c.agent().Program().Universe.Tags }
 

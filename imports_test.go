@@ -11,10 +11,11 @@ import (
 
 const module = "github.com/statetree-go/statetree"
 
-// runtimeLayers is all of this module that a game links by importing the root, crowd
-// and control. A package may depend only on those that come before it.
+// runtimeLayers is the engine, and all of this module that a game links by importing the root,
+// crowd and control. A package may depend only on those that come before it.
 var runtimeLayers = []string{
 	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/vm",
+	"/internal/pool", "/internal/persist", "/internal/inspect", "/internal/capture",
 	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/stock", "/internal/catalog", "/internal/compile", "/internal/save",
 	"", "/internal/stage", "/crowd", "/control",
 }

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
 // Instance is one agent running a tree. Make one with [Tree.New], and do not copy it.
-type Instance vm.Agent
+type Instance vm.Wrapper
 
 // ErrRunning is the answer to starting an instance twice.
 var ErrRunning = vm.ErrRunning
@@ -27,7 +28,7 @@ func usable(a *vm.Agent) *vm.Agent {
 	return a
 }
 
-func (i *Instance) agent() *vm.Agent { return usable((*vm.Agent)(i)) }
+func (i *Instance) agent() *vm.Agent { return usable((*vm.Wrapper)(i).Agent()) }
 
 // Configure applies options to an instance that exists already. It stops at the first that fails.
 func (i *Instance) Configure(options ...Option) error {
@@ -61,7 +62,7 @@ func (i *Instance) Start() error {
 // counts as zero. It does nothing unless the tree is running and not paused,
 // nor when one of the instance's own nodes calls it, nor for an agent of a crowd.
 func (i *Instance) Update(dt time.Duration) Status {
-	return Status((*vm.Agent)(i).Update(dt)) // Start has checked it
+	return Status((*vm.Wrapper)(i).Agent().Update(dt)) // Start has checked it
 }
 
 // Stop leaves every state, running its exit group. Called from one of the
@@ -90,7 +91,7 @@ func (i *Instance) SendTag(tag string) error {
 func (i *Instance) Request(t Transition) error { return i.agent().HostRequest(t.request()) }
 
 // View returns what can be seen of the instance, without the means to change it.
-func (i *Instance) View() View { return View{(*vm.Agent)(i)} }
+func (i *Instance) View() View { return View{(*vm.Wrapper)(i).Agent()} }
 
 // Status is the status after the last Start, Update or Stop.
 func (i *Instance) Status() Status { return i.View().Status() }
@@ -144,7 +145,7 @@ func (v View) In(state Target) bool {
 }
 
 // Read is [Instance.Read].
-func (v View) Read() trace.Reading { return v.agent().Read() }
+func (v View) Read() trace.Reading { return inspect.Read(v.agent()) }
 
 // Dump is [Instance.Dump].
 func (v View) Dump() string { return v.Read().String() }

@@ -72,7 +72,7 @@ type parcel[V any] struct {
 }
 
 func (p *parcel[V]) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
-	return vm.Status(p.receive(node, (*Context)(a), p.value))
+	return vm.Status(p.receive(node, (*Context)(a.Wrapper()), p.value))
 }
 
 func (p *parcel[V]) Value() (reflect.Type, unsafe.Pointer) {

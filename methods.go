@@ -120,19 +120,19 @@ func (m *methods[T]) lifecycle(hooks *vm.Task) {
 	m.refuseMisnamed("Enter", "Exit")
 	if completed := optional[func(*T, *Context, Completion)](m, "Completed"); completed != nil {
 		hooks.Completed = func(node unsafe.Pointer, a *vm.Agent, result vm.Status, finished *vm.State) {
-			completed((*T)(node), (*Context)(a), Completion{Status(result), State{finished}})
+			completed((*T)(node), (*Context)(a.Wrapper()), Completion{Status(result), State{finished}})
 		}
 	}
 	if hear := optional[func(*T, *Context, Listener) Status](m, "Hear"); hear != nil {
 		hooks.Hear = func(node unsafe.Pointer, a *vm.Agent, delegate value.Tag) vm.Status {
-			return vm.Status(hear((*T)(node), (*Context)(a), Listener{delegate}))
+			return vm.Status(hear((*T)(node), (*Context)(a.Wrapper()), Listener{delegate}))
 		}
 	}
 }
 
 func (m *methods[T]) inspection(node *catalog.Node) {
 	if debug := optional[func(*T, *Context) string](m, "Debug"); debug != nil {
-		node.Hooks.Debug = func(node unsafe.Pointer, a *vm.Agent) string { return debug((*T)(node), (*Context)(a)) }
+		node.Hooks.Debug = func(node unsafe.Pointer, a *vm.Agent) string { return debug((*T)(node), (*Context)(a.Wrapper())) }
 	}
 	if check := optional[func(*T, *Checker)](m, "Check"); check != nil {
 		node.Check = func(node unsafe.Pointer, report *catalog.Report) { check((*T)(node), (*Checker)(report)) }

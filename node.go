@@ -97,7 +97,7 @@ func registerCallable[T, R any](r *Registry, name string, kind catalog.Kind, met
 		call := required[func(*T, *Context) R](m, methodName)
 		node.Result = r.catalog().Universe().Of(reflect.TypeFor[R]())
 		node.Call = func(data, _, result unsafe.Pointer, a *vm.Agent) vm.Status {
-			*(*R)(result) = call((*T)(data), (*Context)(a))
+			*(*R)(result) = call((*T)(data), (*Context)(a.Wrapper()))
 			return vm.Succeeded
 		}
 	})

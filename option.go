@@ -67,7 +67,7 @@ func OnStatus(changed func(*Instance, Status)) Option {
 	return hostOption(func(h *vm.Host) {
 		h.OnStatus = nil
 		if changed != nil {
-			h.OnStatus = func(a *vm.Agent, status vm.Status) { changed((*Instance)(a), Status(status)) }
+			h.OnStatus = func(a *vm.Agent, status vm.Status) { changed((*Instance)(a.Wrapper()), Status(status)) }
 		}
 	})
 }

@@ -54,7 +54,7 @@ func (r Reference) New(options ...Option) (*Instance, error) {
 	if err := r.Check(); err != nil {
 		return nil, err
 	}
-	instance := (*Instance)(vm.New(r.tree.program()))
+	instance := (*Instance)(vm.New(r.tree.program()).Wrapper())
 	if err := errors.Join(r.giveParams(instance.agent()), instance.Configure(options...)); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/persist"
 )
 
 // ErrOtherTree is the answer to reloading a tree that is not in use.
@@ -33,14 +34,14 @@ func (i *Instance) Reload(edited *Tree) error {
 	if _, err := spacesFor(a, change.To); err != nil {
 		return err
 	}
-	reloaded, err := a.Shed(change)
+	reloaded, err := persist.PrepareReload(a, change)
 	if err == nil {
 		err = moveTo(a, change.To, func() { a.MoveTo(change.To) })
 	}
 	if err == nil {
 		a.OwnHost().Reloaded = true
-		a.Adopt(reloaded)
-		a.Mend(reloaded.Rebuilt, false)
+		persist.InstallReloaded(a, reloaded)
+		persist.Repair(a, reloaded.Rebuilt, false)
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (i *Instance) canTake(r Reference) error {
 	if err := i.unit().Joins(r.tree.unit()); err != nil {
 		return err
 	}
-	if i.agent().Busy() {
+	if i.agent().Busy {
 		return errBusy
 	}
 	return nil

@@ -2,6 +2,7 @@ package statetree
 
 import (
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -11,7 +12,7 @@ import (
 var (
 	ErrDamaged   = vm.ErrDamaged // truncated, corrupt, or no save at all
 	ErrNewer     = save.ErrNewer
-	ErrStateGone = vm.ErrStateGone // see [Reselect]
+	ErrStateGone = persist.ErrStateGone // see [Reselect]
 )
 
 // SaveOption changes how a save is written or read.
@@ -48,7 +49,7 @@ func UsingTrees(trees ...*Tree) SaveOption {
 // tree to load. It fails, and names the node, if one that is running holds
 // data that cannot be saved.
 func (i *Instance) Save(options ...SaveOption) ([]byte, error) {
-	if i.agent().Busy() {
+	if i.agent().Busy {
 		return nil, errMidUpdate
 	}
 	return save.Agent(i.agent(), i.agent().Host().Cargo, save.Gather(options))
@@ -71,7 +72,7 @@ func (s *Snapshot) Save(options ...SaveOption) ([]byte, error) {
 // After an error the instance is as it was. A node that panics here faults the instance, and is no error.
 func (i *Instance) Load(data []byte, options ...SaveOption) error {
 	a, all := i.agent(), save.Gather(options)
-	if a.Busy() {
+	if a.Busy {
 		return errMidUpdate
 	}
 	doc, err := save.OpenAgent(data)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -52,7 +53,7 @@ func (i *Instance) checkLoneAndIdle() error {
 	switch a := i.agent(); {
 	case a.InCrowd():
 		return errNotLone
-	case a.Busy():
+	case a.Busy:
 		return errMidUpdate
 	default:
 		return nil
@@ -76,7 +77,7 @@ func (i *Instance) Snapshot(s *Snapshot) error {
 	if s.agent == nil || s.agent.Program() != a.Program() {
 		s.agent = vm.New(a.Program())
 	}
-	err := errors.Join(s.agent.CopyFrom(a), s.cargo.Freeze(a.Host().Cargo))
+	err := errors.Join(persist.Copy(s.agent, a), s.cargo.Freeze(a.Host().Cargo))
 	if err == nil {
 		s.stamp.End()
 	}
@@ -99,8 +100,8 @@ func (i *Instance) Restore(s *Snapshot) error {
 	a := i.agent()
 	err := i.moveWith(s.agent.Program(), s.cargo)
 	if err == nil {
-		err = a.CopyFrom(s.agent)
-		a.Reissue()
+		err = persist.Copy(a, s.agent)
+		persist.Reissue(a)
 	}
 	return err
 }
@@ -129,4 +130,4 @@ func (i *Instance) moveWith(p *vm.Program, cargo form.Cargo) (err error) {
 // Hash sums up all that decides what the instance does next, with what it
 // carries. Two runs that are in step have the same hash, on any platform. Data
 // that cannot be saved is left out.
-func (i *Instance) Hash() uint64 { return uint64(i.agent().Hash()) }
+func (i *Instance) Hash() uint64 { return uint64(persist.Hash(i.agent())) }

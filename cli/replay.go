@@ -10,9 +10,9 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 )
 
@@ -88,7 +88,7 @@ func (cmd *replayCommand) runAgain(c *console, r *replay.Recording, nodes *state
 	return errReported
 }
 
-func populationOf(agent statetree.Entity) int { return vm.PoolOf(value.Entity(agent)) }
+func populationOf(agent statetree.Entity) int { return pool.NumberOf(value.Entity(agent)) }
 
 // frame is the last of the time or the update that was asked for.
 func (cmd *replayCommand) frame(r *replay.Recording) (int, error) {

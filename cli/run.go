@@ -140,4 +140,4 @@ func (cmd *runCommand) Run(c *console, own *statetree.Registry) error {
 // silent drops the tree's messages. A timeline has them from the tracer, and a crowd has too many.
 func silent() *slog.Logger { return slog.New(slog.DiscardHandler) }
 
-func agentOf(instance *statetree.Instance) *vm.Agent { return (*vm.Agent)(instance) }
+func agentOf(instance *statetree.Instance) *vm.Agent { return (*vm.Wrapper)(instance).Agent() }

@@ -23,7 +23,7 @@ type Agent struct {
 }
 
 // Of is a lone instance, or for the length of the call one that a world has lent.
-func Of(instance *statetree.Instance) Agent { return Agent{direct: (*vm.Agent)(instance)} }
+func Of(instance *statetree.Instance) Agent { return Agent{direct: (*vm.Wrapper)(instance).Agent()} }
 
 // In is an agent of a crowd. It is for use between steps: inside a step or a Do,
 // changes fail with [crowd.ErrBusy], and readings panic with it. A node reaches
@@ -31,12 +31,12 @@ func Of(instance *statetree.Instance) Agent { return Agent{direct: (*vm.Agent)(i
 func In(world *crowd.World, agent statetree.Entity) Agent { return Agent{world: world, entity: agent} }
 
 // For is a node's own agent, for the length of the call. A condition or a function may only read it.
-func For(c *statetree.Context) Agent { return Agent{direct: (*vm.Agent)(c), byNode: c != nil} }
+func For(c *statetree.Context) Agent { return Agent{direct: (*vm.Wrapper)(c).Agent(), byNode: c != nil} }
 
 // Entity is the agent's handle in its crowd, or the Self of a lone instance.
 func (a Agent) Entity() statetree.Entity {
 	if a.direct != nil {
-		return (*statetree.Context)(a.direct).Self()
+		return (*statetree.Context)(a.direct.Wrapper()).Self()
 	}
 	return a.entity
 }
@@ -48,7 +48,7 @@ func (a Agent) Do(use func(*statetree.Instance)) error {
 		if a.direct.Kept() {
 			panic(vm.ErrKept)
 		}
-		use((*statetree.Instance)(a.direct))
+		use((*statetree.Instance)(a.direct.Wrapper()))
 		return nil
 	case a.world == nil:
 		return crowd.ErrStale
@@ -60,7 +60,7 @@ func (a Agent) change(what string, work func(*vm.Agent) error) (refused error) {
 	if a.byNode {
 		a.direct.Act(what)
 	}
-	if err := a.Do(func(i *statetree.Instance) { refused = work((*vm.Agent)(i)) }); err != nil {
+	if err := a.Do(func(i *statetree.Instance) { refused = work((*vm.Wrapper)(i).Agent()) }); err != nil {
 		return err
 	}
 	return refused
@@ -68,14 +68,14 @@ func (a Agent) change(what string, work func(*vm.Agent) error) (refused error) {
 
 func (a Agent) read(look func(*vm.Agent)) {
 	// An empty reading would be a wrong one.
-	if err := a.Do(func(i *statetree.Instance) { look((*vm.Agent)(i)) }); errors.Is(err, crowd.ErrBusy) {
+	if err := a.Do(func(i *statetree.Instance) { look((*vm.Wrapper)(i).Agent()) }); errors.Is(err, crowd.ErrBusy) {
 		panic(err)
 	}
 }
 
 // later calls back the game once the agent is at rest, with an Agent that may be kept.
 func later(a *vm.Agent, callback func(Agent)) {
-	if c := (*statetree.Context)(a); crowd.Member(c) {
+	if c := (*statetree.Context)(a.Wrapper()); crowd.Member(c) {
 		self := c.Self()
 		crowd.Defer(c).Call(func(world *crowd.World) { callback(In(world, self)) })
 	} else {
@@ -88,7 +88,7 @@ func errorOf(a *vm.Agent, fault *vm.Fault) error {
 	if fault == nil {
 		return nil
 	}
-	return (*statetree.Instance)(a).Err()
+	return (*statetree.Instance)(a.Wrapper()).Err()
 }
 
 // callOf finds a reference's tree among those of a field of the Config. After

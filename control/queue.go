@@ -43,12 +43,12 @@ func (a Agent) Enqueue(steps ...statetree.Runnable) error { return a.plan("Enque
 func (a Agent) plan(what string, steps []statetree.Runnable, dispatcher vm.Watcher) error {
 	return a.change(what, func(agent *vm.Agent) (err error) {
 		p := agent.Program()
-		if p.Agenda == nil {
+		if p.StepTable == nil {
 			return fmt.Errorf("%s has no queue: make its tree with control.Compile, and give that Steps", p.Name)
 		}
 		calls := make([]vm.Call, len(steps))
 		for i, step := range steps {
-			if calls[i], err = callOf(p, p.Agenda.Steps, "Steps", compile.ReferenceTo(step)); err != nil {
+			if calls[i], err = callOf(p, p.StepTable.Steps, "Steps", compile.ReferenceTo(step)); err != nil {
 				return err
 			}
 		}
@@ -74,7 +74,7 @@ func (a Agent) Queue() Queue {
 	a.read(func(agent *vm.Agent) {
 		calls, done, started := agent.PlanSteps()
 		for i, call := range calls {
-			trees := agent.Program().Agenda.Steps
+			trees := agent.Program().StepTable.Steps
 			q.Steps = append(q.Steps, Step{done + i, trees[call.Root()].Tree.Name, referenceOf(trees, call)})
 		}
 		q.Idle = !started

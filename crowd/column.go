@@ -9,8 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // store is a column without its type.
@@ -42,21 +42,21 @@ func (s *store) tableOf(p *Population) *table {
 }
 
 func (s *store) at(t *table, slot int) unsafe.Pointer {
-	return unsafe.Add(t.chunks[slot/vm.ChunkSize], uintptr(slot%vm.ChunkSize)*s.of.Size)
+	return unsafe.Add(t.chunks[slot/pool.ChunkSize], uintptr(slot%pool.ChunkSize)*s.of.Size)
 }
 
 func (s *store) provider() *provider { return &provider{of: s.of.Go, source: s.attach, store: s} }
 
-func (s *store) attach(p *Population) (vm.Source, error) {
+func (s *store) attach(p *Population) (pool.Source, error) {
 	if s.world != nil && s.world != p.world {
-		return vm.Source{}, errors.New("the column belongs to another world")
+		return pool.Source{}, errors.New("the column belongs to another world")
 	}
 	t := s.tableOf(p)
 	if t == nil {
 		t = &table{population: p}
 		s.world, s.tables = p.world, append(s.tables, t)
 	}
-	return vm.Source{Stride: s.of.Size, Chunk: func(index int) (unsafe.Pointer, int) { return t.chunks[index], vm.ChunkSize }}, nil
+	return pool.Source{Stride: s.of.Size, Chunk: func(index int) (unsafe.Pointer, int) { return t.chunks[index], pool.ChunkSize }}, nil
 }
 
 // Column is a component that the world stores: a T for each agent of the

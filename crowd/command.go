@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -65,7 +66,7 @@ var (
 func Member(c *statetree.Context) bool { return workerOf(c) != nil }
 
 func workerOf(c *statetree.Context) *worker {
-	worker, _ := (*vm.Agent)(c).Host().Owner.(*worker)
+	worker, _ := (*vm.Wrapper)(c).Agent().Host().Owner.(*worker)
 	return worker
 }
 
@@ -76,10 +77,10 @@ func Defer(c *statetree.Context) Deferred {
 	if worker == nil {
 		panic(errLone)
 	}
-	if (*vm.Agent)(c).Kept() {
+	if (*vm.Wrapper)(c).Agent().Kept() {
 		panic(vm.ErrKept)
 	}
-	return Deferred{(*vm.Agent)(c), worker}
+	return Deferred{(*vm.Wrapper)(c).Agent(), worker}
 }
 
 // Send is [World.Send]. An event with no origin is from the node's agent. One that is refused is logged.
@@ -153,7 +154,7 @@ func (w *World) gather() bool {
 }
 
 func bySender(a, b command) int {
-	return cmp.Or(vm.PoolOf(value.Entity(a.sender))-vm.PoolOf(value.Entity(b.sender)), Index(a.sender)-Index(b.sender))
+	return cmp.Or(pool.NumberOf(value.Entity(a.sender))-pool.NumberOf(value.Entity(b.sender)), Index(a.sender)-Index(b.sender))
 }
 
 func (w *World) apply(c *command) error {
@@ -168,7 +169,7 @@ func (w *World) apply(c *command) error {
 		c.call(w)
 		return nil
 	case spawn:
-		p := cmp.Or(c.population, w.populations[vm.PoolOf(value.Entity(c.sender))])
+		p := cmp.Or(c.population, w.populations[pool.NumberOf(value.Entity(c.sender))])
 		if p.world != w {
 			return errors.New("the population to spawn in belongs to another world")
 		}

@@ -8,13 +8,13 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // contents is the part of a population that changes.
 type contents struct {
-	pool    *vm.Pool
+	pool    *pool.Pool
 	columns []ownColumn
 }
 
@@ -27,12 +27,12 @@ type ownColumn struct {
 }
 
 func (c *ownColumn) at(slot int) unsafe.Pointer {
-	return value.List{Data: c.table.chunks[slot/vm.ChunkSize]}.At(c.form.Type, slot%vm.ChunkSize)
+	return value.List{Data: c.table.chunks[slot/pool.ChunkSize]}.At(c.form.Type, slot%pool.ChunkSize)
 }
 
 func (c *ownColumn) makeRoom(slots int) {
-	for len(c.table.chunks)*vm.ChunkSize < slots {
-		c.table.chunks = append(c.table.chunks, c.form.Type.NewList(vm.ChunkSize).Data)
+	for len(c.table.chunks)*pool.ChunkSize < slots {
+		c.table.chunks = append(c.table.chunks, c.form.Type.NewList(pool.ChunkSize).Data)
 	}
 }
 
@@ -44,7 +44,7 @@ func (c *ownColumn) blame(verb string, err error) error {
 }
 
 // like is contents with the same columns and no values.
-func (c *contents) like(pool *vm.Pool) contents {
+func (c *contents) like(pool *pool.Pool) contents {
 	twin := contents{pool, slices.Clone(c.columns)}
 	for i := range twin.columns {
 		twin.columns[i].table = &table{}
@@ -57,8 +57,8 @@ func (c *contents) copyColumns(from *contents) error {
 	for i := range c.columns {
 		to := &c.columns[i]
 		to.makeRoom(slots)
-		for first := 0; first < slots; first += vm.ChunkSize {
-			values := value.List{Data: from.columns[i].at(first), Len: min(slots-first, vm.ChunkSize)}
+		for first := 0; first < slots; first += pool.ChunkSize {
+			values := value.List{Data: from.columns[i].at(first), Len: min(slots-first, pool.ChunkSize)}
 			if err := to.form.CopyList(to.at(first), values); err != nil {
 				return to.blame("copy", err)
 			}

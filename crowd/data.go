@@ -12,6 +12,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -28,21 +29,21 @@ type provider struct {
 	shared    bool
 	announced bool
 	// source is called once for each population that is given the data.
-	source func(*Population) (vm.Source, error)
+	source func(*Population) (pool.Source, error)
 	store  *store // nil unless the world owns the values
 
-	found vm.Source // in a population's own copy
+	found pool.Source // in a population's own copy
 }
 
 func (d *provider) provider() *provider { return d }
 
-func fixedSource(source vm.Source) func(*Population) (vm.Source, error) {
-	return func(*Population) (vm.Source, error) { return source, nil }
+func fixedSource(source pool.Source) func(*Population) (pool.Source, error) {
+	return func(*Population) (pool.Source, error) { return source, nil }
 }
 
 // refused is data that AddPopulation answers with an error.
 func refused(err error) *provider {
-	return &provider{source: func(*Population) (vm.Source, error) { return vm.Source{}, err }}
+	return &provider{source: func(*Population) (pool.Source, error) { return pool.Source{}, err }}
 }
 
 func providerOf(data Data) *provider {
@@ -57,11 +58,11 @@ func providerOf(data Data) *provider {
 func Service[T any](service *T) Data { return serviceAt(reflect.TypeFor[T](), unsafe.Pointer(service)) }
 
 func serviceAt(of reflect.Type, at unsafe.Pointer) *provider {
-	return &provider{of: of, shared: true, source: func(*Population) (vm.Source, error) {
+	return &provider{of: of, shared: true, source: func(*Population) (pool.Source, error) {
 		if at == nil {
-			return vm.Source{}, fmt.Errorf("the service %s is nil", of)
+			return pool.Source{}, fmt.Errorf("the service %s is nil", of)
 		}
-		return vm.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}, nil
+		return pool.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}, nil
 	}}
 }
 
@@ -73,11 +74,11 @@ func Slice[T any](values func() []T) Data {
 	if values == nil {
 		return refused(fmt.Errorf("the function for the Slice of %s is nil", of))
 	}
-	return &provider{of: of, source: fixedSource(vm.Source{
+	return &provider{of: of, source: fixedSource(pool.Source{
 		Stride: of.Size(),
 		Chunk: func(index int) (unsafe.Pointer, int) {
 			all := values()
-			rest := all[min(index*vm.ChunkSize, len(all)):]
+			rest := all[min(index*pool.ChunkSize, len(all)):]
 			return unsafe.Pointer(unsafe.SliceData(rest)), len(rest)
 		},
 	})}
@@ -91,7 +92,7 @@ func Accessor[T any](find func(agent statetree.Entity) *T) Data {
 	if find == nil {
 		return refused(fmt.Errorf("the function for the Accessor of %s is nil", reflect.TypeFor[T]()))
 	}
-	return &provider{of: reflect.TypeFor[T](), source: fixedSource(vm.Source{
+	return &provider{of: reflect.TypeFor[T](), source: fixedSource(pool.Source{
 		At: func(agent value.Entity) unsafe.Pointer { return unsafe.Pointer(find(statetree.Entity(agent))) },
 	})}
 }
@@ -126,8 +127,8 @@ func (p *Population) takeAll(data []Data, u *value.Universe) error {
 }
 
 // provide finds the data for each of a program's spaces, and notes how that is used.
-func (p *Population) provide(program *vm.Program, used *access) ([]vm.Source, error) {
-	sources := make([]vm.Source, len(program.Spaces))
+func (p *Population) provide(program *vm.Program, used *access) ([]pool.Source, error) {
+	sources := make([]pool.Source, len(program.Spaces))
 	for i, space := range program.Spaces {
 		d, err := p.providerFor(program, space)
 		if err != nil {

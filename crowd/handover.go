@@ -2,6 +2,8 @@ package crowd
 
 import (
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/persist"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -11,7 +13,7 @@ import (
 func (w *World) SaveAgent(agent statetree.Entity, options ...statetree.SaveOption) (data []byte, err error) {
 	p := w.find(agent)
 	if refused := w.Do(agent, func(i *statetree.Instance) {
-		data, err = save.Agent((*vm.Agent)(i), p.cargoOf(Index(agent)), save.Gather(options))
+		data, err = save.Agent((*vm.Wrapper)(i).Agent(), p.cargoOf(Index(agent)), save.Gather(options))
 	}); refused != nil {
 		return nil, refused
 	}
@@ -26,7 +28,7 @@ func (w *World) Discard(agents ...statetree.Entity) (err error) {
 	}
 	w.using(func() {
 		err = w.forEach(agents, func(p *Population, slot int) {
-			p.cursors[0].Visit(slot, (*vm.Agent).Forget)
+			p.cursors[0].Visit(slot, persist.Forget)
 			p.remove(slot)
 		})
 	})
@@ -42,8 +44,8 @@ func (p *Population) LoadAgent(data []byte, options ...statetree.SaveOption) (st
 	}
 	var agent [1]statetree.Entity
 	err = p.SpawnMany(agent[:], func(_ int, i *statetree.Instance) error {
-		a := (*vm.Agent)(i)
-		columns := p.cargoOf(vm.SlotOf(a.Self()))
+		a := (*vm.Wrapper)(i).Agent()
+		columns := p.cargoOf(pool.SlotOf(a.Self()))
 		return save.Heir{Agent: a, Program: a.Program(), Cargo: columns, Ready: columns.Thaw}.Load(doc, save.Gather(options))
 	})
 	return agent[0], err

@@ -11,9 +11,10 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Load makes the world the one that was saved. It must have the saved one's
@@ -44,7 +45,7 @@ type loader struct {
 	codec save.Codec
 
 	history
-	drafts      []*vm.Draft
+	drafts      []*persist.Draft
 	populations []contents
 	cargo       form.Cargo
 }
@@ -73,7 +74,7 @@ func (l *loader) read(body *savedWorld) (err error) {
 
 // setClock takes values from a save or a recording, or changes nothing.
 func (h *history) setClock(now time.Duration, firstToStart int) error {
-	if now < 0 || now == math.MaxInt64 || firstToStart < 0 || firstToStart > vm.MaxPools {
+	if now < 0 || now == math.MaxInt64 || firstToStart < 0 || firstToStart > pool.MaxPools {
 		return damaged("the world's clock or turn is out of range")
 	}
 	h.now, h.firstToStart = now, firstToStart
@@ -98,7 +99,7 @@ func (l *loader) readHistory(body *savedWorld) error {
 		l.signals.delay(signal.Due, signal.Agent, bit)
 	}
 	for _, end := range body.Ends {
-		status, n := statetree.Succeeded, vm.PoolOf(value.Entity(end.Agent))
+		status, n := statetree.Succeeded, pool.NumberOf(value.Entity(end.Agent))
 		for status <= statetree.Faulted && status.String() != end.Status {
 			status++
 		}
@@ -118,7 +119,7 @@ func (l *loader) readPopulation(p *Population, saved *savedPopulation) error {
 	if !saved.Accounts(len(saved.Agents)) || slices.ContainsFunc(saved.Agents, tooShort) {
 		return damaged("its slots and its agents do not match")
 	}
-	draft, err := p.pool.NewDraft(saved.Roster, l.now)
+	draft, err := persist.NewDraft(p.pool, saved.SlotTable, l.now)
 	if err != nil {
 		return err
 	}
@@ -145,7 +146,7 @@ func (l *loader) readPopulation(p *Population, saved *savedPopulation) error {
 	return nil
 }
 
-func (l *loader) readAgent(draft *vm.Draft, own *contents, slot int, encoded []byte) error {
+func (l *loader) readAgent(draft *persist.Draft, own *contents, slot int, encoded []byte) error {
 	var doc form.Doc
 	if err := l.codec.Unmarshal(encoded, &doc); err != nil {
 		return err
@@ -172,13 +173,13 @@ func (l *loader) commit() (err error) {
 	}
 	w.copyFrom(&l.history)
 	for n, p := range w.populations {
-		p.cursors[0].Orphan()
+		persist.CancelWatchers(p.cursors[0])
 		l.drafts[n].Commit(p.pool)
 		err = errors.Join(err, p.copyColumns(&l.populations[n]))
 	}
 	w.using(func() {
 		for n, p := range w.populations {
-			l.drafts[n].Mend(p.cursors[0])
+			l.drafts[n].Repair(p.cursors[0])
 		}
 	})
 	return err

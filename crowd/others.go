@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Others is a service that reads the component T of any agent of the world. A
@@ -55,7 +55,7 @@ func othersFor(t reflect.Type) (Data, bool) {
 	if !ok {
 		return nil, false
 	}
-	return &provider{of: t, shared: true, source: func(p *Population) (vm.Source, error) { return l.in(p.world).source(p) }}, true
+	return &provider{of: t, shared: true, source: func(p *Population) (pool.Source, error) { return l.in(p.world).source(p) }}, true
 }
 
 func (w *World) componentOf(agent statetree.Entity, of reflect.Type) unsafe.Pointer {
@@ -70,8 +70,8 @@ func (w *World) componentOf(agent statetree.Entity, of reflect.Type) unsafe.Poin
 		if d.found.At != nil {
 			return d.found.At(value.Entity(agent))
 		}
-		first, count := d.found.Chunk(Index(agent) / vm.ChunkSize)
-		if at := Index(agent) % vm.ChunkSize; at < count {
+		first, count := d.found.Chunk(Index(agent) / pool.ChunkSize)
+		if at := Index(agent) % pool.ChunkSize; at < count {
 			return unsafe.Add(first, uintptr(at)*d.found.Stride)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -42,7 +43,7 @@ type Population struct {
 	params  []statetree.Setting
 	driven  bool
 	number  int
-	cursors []*vm.Cursor // by worker
+	cursors []*pool.Cursor // by worker
 	data    []*provider
 	access  access
 	runs    bool
@@ -58,8 +59,8 @@ func (w *World) AddPopulation(config Config) (*Population, error) {
 	if len(w.workers) == 0 {
 		return nil, errZeroWorld
 	}
-	if len(w.populations) == vm.MaxPools {
-		return nil, fmt.Errorf("a world holds at most %d populations", vm.MaxPools)
+	if len(w.populations) == pool.MaxPools {
+		return nil, fmt.Errorf("a world holds at most %d populations", pool.MaxPools)
 	}
 	if err := compile.ReferenceTo(config.Tree).Check(); err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func (w *World) addPopulation(config Config, unit *compile.Unit) (*Population, e
 	if err != nil {
 		return nil, err
 	}
-	p.install(s, vm.NewPool(s.prototype, s.options, w.now))
+	p.install(s, pool.New(s.prototype, s.options, w.now))
 	w.populations = append(w.populations, p)
 	w.schedule(p)
 	return p, nil
@@ -93,7 +94,7 @@ func (w *World) addPopulation(config Config, unit *compile.Unit) (*Population, e
 type setup struct {
 	unit      *compile.Unit
 	prototype *vm.Agent // what new agents copy
-	options   vm.PoolOptions
+	options   pool.Options
 	access    access
 }
 
@@ -101,27 +102,27 @@ func (p *Population) setUp(unit *compile.Unit) (s setup, err error) {
 	program := unit.Program()
 	if p.world.options.Profile {
 		program = unit.Twin().Program()
-		program.Instrument()
+		pool.Instrument(program)
 	}
 	s.unit, s.prototype = unit, vm.New(program)
 	for _, param := range p.params {
-		if err := (*statetree.Instance)(s.prototype).Configure(param); err != nil && p.pool == nil { // a reload may remove a param
+		if err := (*statetree.Instance)(s.prototype.Wrapper()).Configure(param); err != nil && p.pool == nil { // a reload may remove a param
 			return s, err
 		}
 	}
 	sources, err := p.provide(program, &s.access)
-	s.options = vm.PoolOptions{Number: p.number, Sources: sources, InOrder: s.access.inOrder(), Driven: p.driven}
+	s.options = pool.Options{Number: p.number, Sources: sources, InOrder: s.access.inOrder(), Driven: p.driven}
 	return s, err
 }
 
-func (p *Population) install(s setup, pool *vm.Pool) {
+func (p *Population) install(s setup, pool *pool.Pool) {
 	old := p.cursors
 	p.unit, p.access, p.pool, p.cursors = s.unit, s.access, pool, nil
 	for _, worker := range p.world.workers {
 		p.cursors = append(p.cursors, worker.newCursor(p))
 	}
 	for i, cursor := range old {
-		p.cursors[i].Succeed(cursor)
+		p.cursors[i].CarryOn(cursor)
 	}
 }
 

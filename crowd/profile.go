@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
@@ -30,10 +31,10 @@ func (w *World) Profile() Profile {
 	for _, p := range w.populations {
 		program := p.pool.Program()
 		for _, s := range program.States[1:] {
-			profile.States = p.addCost(profile.States, s, s.Site, func(own *vm.Profile) vm.Cost { return own.States[s.ID] })
+			profile.States = p.addCost(profile.States, s, s.Site, func(own *pool.Profile) pool.Cost { return own.States[s.ID] })
 		}
 		for _, t := range program.Tasks[1:] {
-			profile.Nodes = p.addCost(profile.Nodes, t.State, t.Site, func(own *vm.Profile) vm.Cost { return own.Tasks[t.ID] })
+			profile.Nodes = p.addCost(profile.Nodes, t.State, t.Site, func(own *pool.Profile) pool.Cost { return own.Tasks[t.ID] })
 		}
 	}
 	for _, costs := range [][]Cost{profile.States, profile.Nodes} {
@@ -42,7 +43,7 @@ func (w *World) Profile() Profile {
 	return profile
 }
 
-func (p *Population) addCost(costs []Cost, s *vm.State, site vm.Site, pick func(*vm.Profile) vm.Cost) []Cost {
+func (p *Population) addCost(costs []Cost, s *vm.State, site vm.Site, pick func(*pool.Profile) pool.Cost) []Cost {
 	var total Cost
 	for _, cursor := range p.cursors {
 		if cursor.Profile != nil {

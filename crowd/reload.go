@@ -7,7 +7,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/persist"
 )
 
 // Reload is [statetree.Instance.Reload] for every agent of the populations that
@@ -49,7 +49,7 @@ func (w *World) Reload(edited *statetree.Tree) (err error) {
 
 // reloading is a reload that has been found to fit a population.
 type reloading struct {
-	vm.Reload
+	persist.Reload
 	population *Population
 	setup
 }
@@ -69,11 +69,11 @@ func (p *Population) planReload(old, edited *compile.Unit) (*reloading, error) {
 
 func (c *reloading) apply() error {
 	p := c.population
-	draft, err := p.cursors[0].Reload(c.Reload, c.prototype, c.options)
+	draft, err := persist.ReloadPool(p.cursors[0], c.Reload, c.prototype, c.options)
 	if err != nil {
 		return err
 	}
 	p.install(c.setup, draft.Pool())
-	draft.Mend(p.cursors[0])
+	draft.Repair(p.cursors[0])
 	return nil
 }

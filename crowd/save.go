@@ -9,8 +9,9 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // savedWorld is the body of a world's save. See docs/save-format.md.
@@ -38,7 +39,7 @@ type savedEnd struct {
 
 type savedPopulation struct {
 	Tree string `cbor:"tree"`
-	vm.Roster
+	pool.SlotTable
 	// Agents stay encoded, so that only one at a time is held as a mapping.
 	Agents []cbor.RawMessage `cbor:"agents"`
 }
@@ -94,12 +95,12 @@ func (s *Snapshot) Save(options ...statetree.SaveOption) ([]byte, error) {
 }
 
 func (c *contents) save(codec save.Codec, coder form.Coder, signals []string) (savedPopulation, error) {
-	saved := savedPopulation{Tree: c.pool.Program().Name, Roster: c.pool.Roster()}
+	saved := savedPopulation{Tree: c.pool.Program().Name, SlotTable: c.pool.SlotTable()}
 	for slot := range c.pool.Slots() {
 		if c.pool.Entity(slot) == 0 {
 			continue
 		}
-		doc, err := c.pool.Export(slot, coder, signals)
+		doc, err := persist.ExportFrom(c.pool, slot, coder, signals)
 		if err == nil {
 			err = save.WithCargo(doc, c.cargoOf(slot), coder)
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -90,18 +91,18 @@ func newWorker(w *World) *worker {
 	return worker
 }
 
-func (worker *worker) newCursor(p *Population) *vm.Cursor {
+func (worker *worker) newCursor(p *Population) *pool.Cursor {
 	options := &worker.world.options
 	cursor := p.pool.NewCursor(vm.Host{
 		Logger: options.Logger, Client: options.Role == Client, Owner: worker, InUse: &worker.world.busy,
 		OnStatus: func(a *vm.Agent, status vm.Status) {
 			if status != vm.Running {
-				worker.add(a, command{kind: reportEnd, status: statetree.Status(status), population: p, fault: (*statetree.Instance)(a).Err()})
+				worker.add(a, command{kind: reportEnd, status: statetree.Status(status), population: p, fault: (*statetree.Instance)(a.Wrapper()).Err()})
 			}
 		},
 	})
 	if options.Profile {
-		cursor.Profile = vm.NewProfile(p.pool.Program())
+		cursor.Profile = pool.NewProfile(p.pool.Program())
 	}
 	return cursor
 }

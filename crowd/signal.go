@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -56,7 +57,7 @@ func (w *World) SignalAfter(delay time.Duration, signal Signal, agents ...statet
 		return err
 	}
 	if len(agents) > 1 && w.Alive(agents[0]) { // a slice is usually of one population
-		vm.WarmHandles(w.find(agents[0]).pool, agents)
+		pool.WarmHandles(w.find(agents[0]).pool, agents)
 	}
 	return w.forEach(agents, func(p *Population, slot int) {
 		if delay <= 0 {
@@ -114,7 +115,7 @@ func (w *World) deliverDue() {
 // Signaled reports whether a signal has arrived for this update of the node's
 // agent. It is false for a lone instance.
 func Signaled(c *statetree.Context, signal Signal) bool {
-	arrived := (*vm.Agent)(c).Signals()
+	arrived := (*vm.Wrapper)(c).Agent().Signals()
 	if arrived == 0 {
 		return false
 	}

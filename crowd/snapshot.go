@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/save"
 )
 
@@ -99,7 +100,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 		if own.pool == nil || own.pool.Program() != p.pool.Program() {
 			*own = p.like(p.pool.Blank(0))
 		}
-		if err := errors.Join(own.pool.CopyFrom(p.pool), own.copyColumns(&p.contents)); err != nil {
+		if err := errors.Join(persist.CopyPool(own.pool, p.pool), own.copyColumns(&p.contents)); err != nil {
 			return err
 		}
 	}
@@ -134,16 +135,16 @@ func (w *World) Restore(s *Snapshot) (err error) {
 	}
 	w.copyFrom(&s.history)
 	for n, p := range w.populations {
-		p.cursors[0].Orphan()
+		persist.CancelWatchers(p.cursors[0])
 		if n < len(s.populations) {
-			err = errors.Join(err, p.pool.CopyFrom(s.populations[n].pool), p.copyColumns(&s.populations[n]))
+			err = errors.Join(err, persist.CopyPool(p.pool, s.populations[n].pool), p.copyColumns(&s.populations[n]))
 		} else {
-			err = errors.Join(err, p.pool.CopyFrom(p.pool.Blank(w.now)))
+			err = errors.Join(err, persist.CopyPool(p.pool, p.pool.Blank(w.now)))
 		}
 	}
 	w.using(func() {
 		for _, p := range w.populations {
-			p.cursors[0].Reissue()
+			persist.ReissuePool(p.cursors[0])
 		}
 	})
 	return err
@@ -179,7 +180,7 @@ func (w *World) Hash() uint64 {
 	}
 	names := w.signals.texts()
 	for _, p := range w.populations {
-		p.pool.Hash(&h, names)
+		persist.HashPool(p.pool, &h, names)
 		for i := range p.columns {
 			for agent := range p.All() {
 				h.Value(p.columns[i].form, p.columns[i].at(Index(agent)))

@@ -48,7 +48,7 @@ func (p *Population) add(n int, setUp func(int, *statetree.Instance) error) (sta
 			recorder.Spawned(a)
 		}
 		if setUp != nil {
-			err = setUp(n, (*statetree.Instance)(a))
+			err = setUp(n, (*statetree.Instance)(a.Wrapper()))
 		}
 	})
 	return statetree.Entity(agent), err

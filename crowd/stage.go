@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -81,7 +82,7 @@ func (p *Population) canReach(d *provider) bool {
 func (b *backstage) Clock() stage.Clock {
 	clock := stage.Clock{Now: b.now, FirstToStart: b.firstToStart, Signals: b.signals.texts()}
 	for _, p := range b.populations {
-		clock.Populations = append(clock.Populations, p.pool.Tempo())
+		clock.Populations = append(clock.Populations, p.pool.Counters())
 	}
 	return clock
 }
@@ -95,7 +96,7 @@ func (b *backstage) Deferred() (texts []string) {
 	slices.SortStableFunc(all, bySender)
 	for _, c := range all {
 		sender, target := value.Text(value.Entity(c.sender)), value.Text(value.Entity(c.target))
-		own := b.populations[vm.PoolOf(value.Entity(c.sender))]
+		own := b.populations[pool.NumberOf(value.Entity(c.sender))]
 		switch c.kind {
 		case sendEvent:
 			tags := &own.pool.Program().Universe.Tags
@@ -152,7 +153,7 @@ func (b *backstage) SetClock(clock stage.Clock) error {
 		}
 	}
 	for n, p := range b.populations {
-		if err := p.pool.SetTempo(clock.Populations[n], clock.Now); err != nil {
+		if err := p.pool.SetCounters(clock.Populations[n], clock.Now); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -180,7 +181,7 @@ func (w *World) using(work func()) {
 // find is nil for a handle that is stale.
 func (w *World) find(agent statetree.Entity) *Population {
 	e := value.Entity(agent)
-	if n := vm.PoolOf(e); n < len(w.populations) && w.populations[n].pool.Has(e) {
+	if n := pool.NumberOf(e); n < len(w.populations) && w.populations[n].pool.Has(e) {
 		return w.populations[n]
 	}
 	return nil
@@ -207,7 +208,7 @@ func (w *World) change(agents []statetree.Entity, do func(p *Population, slot in
 
 // Index is an agent's place in its population, from 0. A despawned agent's
 // place is given to a later one, so places stay dense.
-func Index(agent statetree.Entity) int { return vm.SlotOf(value.Entity(agent)) }
+func Index(agent statetree.Entity) int { return pool.SlotOf(value.Entity(agent)) }
 
 // Alive reports whether the handle's agent has not been despawned.
 func (w *World) Alive(agent statetree.Entity) bool { return w.find(agent) != nil }
@@ -227,7 +228,7 @@ func (w *World) Do(agent statetree.Entity, use func(*statetree.Instance)) error 
 		return ErrStale
 	}
 	w.using(func() {
-		p.cursors[0].Visit(Index(agent), func(a *vm.Agent) { use((*statetree.Instance)(a)) })
+		p.cursors[0].Visit(Index(agent), func(a *vm.Agent) { use((*statetree.Instance)(a.Wrapper())) })
 	})
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/control"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/stage"
@@ -79,7 +80,7 @@ func (p *player) configFor(program *vm.Program) *control.Config {
 
 func (p *player) newDouble(s *setup) (*double, error) {
 	d := &double{given: p.options.given, places: map[place]unsafe.Pointer{}}
-	d.tracker = newTracker(func() *vm.Tap { return &vm.Tap{Unpack: unpack} })
+	d.tracker = newTracker(func() *capture.Log { return &capture.Log{Unpack: unpack} })
 	var units []*compile.Unit
 	for _, c := range s.Casts {
 		unit, err := p.unitOf(c.Program)

@@ -12,10 +12,10 @@ import (
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // These bound the places for agents in all of a world's populations, and the bytes of
@@ -104,7 +104,7 @@ type datum struct {
 }
 
 // castOf is the number of an agent's population.
-func castOf(agent statetree.Entity) int { return vm.PoolOf(value.Entity(agent)) }
+func castOf(agent statetree.Entity) int { return pool.NumberOf(value.Entity(agent)) }
 
 func damaged(what string) error { return fmt.Errorf("%w: %s", statetree.ErrDamaged, what) }
 

@@ -9,7 +9,10 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -22,15 +25,15 @@ func sameMap(old, now form.Doc, key string) bool {
 }
 
 // keepAfter says which rows go on, given what the game caused between two frames.
-func keepAfter(early []record) vm.Keep {
+func keepAfter(early []record) persist.Keep {
 	if slices.ContainsFunc(early, func(r record) bool { return r.Kind == trace.TaskEntered }) {
-		return vm.KeepNone
+		return persist.KeepNone
 	}
-	return vm.KeepUnchanged
+	return persist.KeepUnchanged
 }
 
 // poolOf is nil for a lone instance, and for a handle of no population.
-func (d *double) poolOf(agent statetree.Entity) *vm.Pool {
+func (d *double) poolOf(agent statetree.Entity) *pool.Pool {
 	if d.world == nil || agent == 0 || castOf(agent) >= len(d.layout.casts) {
 		return nil
 	}
@@ -75,7 +78,7 @@ func (d *double) look() *scene {
 	return d.layout
 }
 
-func (d *double) carryOut(o order, doc form.Doc) (rows vm.Imposed, err error) {
+func (d *double) carryOut(o order, doc form.Doc) (rows capture.Overwritten, err error) {
 	pool := d.poolOf(o.agent)
 	if o.agent != 0 && pool == nil {
 		return nil, damaged("an agent has no population")
@@ -87,9 +90,9 @@ func (d *double) carryOut(o order, doc form.Doc) (rows vm.Imposed, err error) {
 	case err != nil || !o.state || d.lone == nil && pool == nil:
 		return nil, err
 	case pool != nil:
-		rows, err = pool.Impose(value.Entity(o.agent), partOf(doc, stateKey), d.signals, o.keep)
+		rows, err = capture.OverwriteIn(pool, value.Entity(o.agent), partOf(doc, stateKey), d.signals, o.keep)
 	default:
-		if rows, err = d.lone.Impose(partOf(doc, stateKey), o.keep); err == nil && d.lone.Status() == vm.Running {
+		if rows, err = capture.Overwrite(d.lone, partOf(doc, stateKey), o.keep); err == nil && d.lone.Status() == vm.Running {
 			err = d.checkSupplied()
 		}
 	}
@@ -130,7 +133,7 @@ func (d *double) imposeData(agent statetree.Entity, data form.Doc) error {
 	return nil
 }
 
-func (d *double) reissue(agent statetree.Entity, rows vm.Imposed) {
+func (d *double) reissue(agent statetree.Entity, rows capture.Overwritten) {
 	if d.lone != nil {
 		rows.Reissue(d.lone)
 		return
@@ -142,7 +145,7 @@ func (d *double) reissue(agent statetree.Entity, rows vm.Imposed) {
 // post has an agent take mail in the next move.
 func (d *double) post(agent statetree.Entity, mail []form.Doc) error {
 	a := d.find(agent)
-	if a == nil || !a.Tapped() {
+	if a == nil || !a.Recorded() {
 		return damaged("there is mail for no agent")
 	}
 	d.tracker.trackOf(agent).tap.Mail = mail

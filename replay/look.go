@@ -11,6 +11,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
@@ -91,7 +92,7 @@ func (r *Recorder) noteSetup(sc *scene) (err error) {
 }
 
 // note adds to the frame what has changed of an agent, and empties its tap.
-func (r *Recorder) note(agent statetree.Entity, tap *vm.Tap, change any, after bool) (err error) {
+func (r *Recorder) note(agent statetree.Entity, tap *capture.Log, change any, after bool) (err error) {
 	if change == nil && len(tap.Records)+len(tap.Mail) == 0 {
 		return tap.Err
 	}

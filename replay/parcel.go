@@ -39,7 +39,7 @@ func (p parcel) Value() (reflect.Type, unsafe.Pointer) {
 }
 
 func (p parcel) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
-	results := p.receive.Call([]reflect.Value{reflect.NewAt(p.task, node), reflect.ValueOf((*statetree.Context)(a)), p.posted.Elem()})
+	results := p.receive.Call([]reflect.Value{reflect.NewAt(p.task, node), reflect.ValueOf((*statetree.Context)(a.Wrapper())), p.posted.Elem()})
 	status, _ := reflect.TypeAssert[statetree.Status](results[0])
 	return vm.Status(status)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/patch"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -22,7 +23,7 @@ func (r *Recording) Read(frame int, agent statetree.Entity) (trace.Reading, erro
 	if err != nil {
 		return trace.Reading{}, err
 	}
-	reading, state := a.Read(), partOf(doc, stateKey)
+	reading, state := inspect.Read(a), partOf(doc, stateKey)
 	reading.Last = transitionOf(partOf(doc, lastKey))
 	showOwnTypes(reading.Vars, partOf(state, "vars"), a.Program())
 	showOwnTypes(reading.Params, partOf(state, "params"), a.Program())

@@ -9,6 +9,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/capture"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -33,12 +35,12 @@ type Recorder struct {
 // Record starts to record an instance, which the game goes on using as before. It
 // fails if a record, a service or a running node holds what cannot be saved.
 func Record(instance *statetree.Instance, options ...Option) (*Recorder, error) {
-	switch a := (*vm.Agent)(instance); {
+	switch a := (*vm.Wrapper)(instance).Agent(); {
 	case a.InCrowd():
 		return nil, errors.New("an agent of a crowd is recorded with its world")
-	case a.Busy():
+	case a.Busy:
 		return nil, errors.New("recording cannot begin during the instance's own update")
-	case a.Tapped():
+	case a.Recorded():
 		return nil, errors.New("the instance is being recorded already")
 	default:
 		return (&Recorder{subject: subject{lone: a}}).start(options)
@@ -59,14 +61,14 @@ func RecordWorld(world *crowd.World, options ...Option) (*Recorder, error) {
 
 func (r *Recorder) start(options []Option) (*Recorder, error) {
 	r.options, r.entries, r.reel = gather(options), map[statetree.Entity]*entry{}, newReel()
-	r.tracker = newTracker(func() *vm.Tap {
+	r.tracker = newTracker(func() *capture.Log {
 		if r.lone == nil {
-			return &vm.Tap{}
+			return &capture.Log{}
 		}
-		return &vm.Tap{Begin: (*listener)(r).beginLone, End: (*listener)(r).End}
+		return &capture.Log{Begin: (*listener)(r).beginLone, End: (*listener)(r).End}
 	})
 	if r.frame.Kind = stage.Kind(Begin); r.lone != nil {
-		reading := r.lone.Read()
+		reading := inspect.Read(r.lone)
 		r.frame.Update, r.frame.Time = reading.Update, reading.Time
 	} else {
 		clock := r.world.Clock()
@@ -107,12 +109,12 @@ func (r *Recorder) Stop() {
 		return
 	}
 	if r.tracker = nil; r.lone != nil {
-		r.lone.SetTap(nil)
+		r.lone.SetRecorder(nil)
 		return
 	}
 	_ = r.world.SetRecorder(nil) // only setting one can fail
 	for _, p := range r.world.Populations() {
-		p.Pool.DropTaps()
+		p.Pool.DropRecorders()
 	}
 }
 
@@ -160,5 +162,5 @@ func (l *listener) End() {
 }
 
 func (l *listener) Spawned(a *vm.Agent) {
-	a.SetTap(l.tracker.trackOf(statetree.Entity(a.Self())).tap)
+	a.SetRecorder(l.tracker.trackOf(statetree.Entity(a.Self())).tap)
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/save"
 	"github.com/statetree-go/statetree/internal/stage"
-	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Kind says which call of the game's a [Frame] is of.
@@ -99,7 +99,7 @@ func (r *Recording) flawOf(n int) string {
 		return "is of the wrong kind"
 	case f.Delta < 0 || n > 0 && (f.Time < r.body.Frames[n-1].Time || f.Update < r.body.Frames[n-1].Update):
 		return "goes back in time"
-	case len(casts) == 0 || len(casts) > vm.MaxPools || !r.body.World && len(casts) > 1:
+	case len(casts) == 0 || len(casts) > pool.MaxPools || !r.body.World && len(casts) > 1:
 		return "has the wrong number of populations"
 	case f.Setup != nil && slices.ContainsFunc(casts, func(c cast) bool { return r.body.Programs[c.Program] == nil || len(c.Data) > maxData }):
 		return "has a population with no program, or with too many components"

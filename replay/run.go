@@ -10,8 +10,10 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -54,7 +56,7 @@ type player struct {
 type order struct {
 	agent       statetree.Entity
 	state, data bool
-	keep        vm.Keep
+	keep        persist.Keep
 }
 
 func (p *player) playFrame(f *frame) error {
@@ -92,7 +94,7 @@ func (p *player) takeInputs(f *frame) (orders []order, err error) {
 			return nil, err
 		}
 		now := p.agents[e.Agent]
-		o := order{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), vm.KeepUnchanged}
+		o := order{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), persist.KeepUnchanged}
 		if e.Early > 0 { // the game has had the rules run, and may have entered a row anew
 			o.state, o.keep = true, keepAfter(e.Trace[:e.Early])
 		}
@@ -101,15 +103,15 @@ func (p *player) takeInputs(f *frame) (orders []order, err error) {
 	if f.Setup != nil {
 		p.discard()
 		p.double, err = p.newDouble(f.Setup)
-		return p.everyone(vm.KeepNone), err
+		return p.everyone(persist.KeepNone), err
 	}
 	if p.world != nil && !slices.Equal(p.signals, f.Before.Signals[:min(len(p.signals), len(f.Before.Signals))]) {
-		orders = append(orders, p.everyone(vm.KeepUnchanged)...) // a load has numbered the signals anew
+		orders = append(orders, p.everyone(persist.KeepUnchanged)...) // a load has numbered the signals anew
 	}
 	return orders, nil
 }
 
-func (p *player) everyone(keep vm.Keep) (orders []order) {
+func (p *player) everyone(keep persist.Keep) (orders []order) {
 	for _, agent := range slices.SortedFunc(maps.Keys(p.agents), byPlace) {
 		orders = append(orders, order{agent, true, true, keep})
 	}
@@ -126,7 +128,7 @@ func (p *player) impose(orders []order, clock *stage.Clock) error {
 	if err := p.setClock(clock); err != nil {
 		return err
 	}
-	reissues := map[statetree.Entity]vm.Imposed{}
+	reissues := map[statetree.Entity]capture.Overwritten{}
 	for _, o := range orders {
 		rows, err := p.carryOut(o, p.agents[o.agent])
 		if err != nil {
@@ -143,7 +145,7 @@ func (p *player) impose(orders []order, clock *stage.Clock) error {
 	undo := []order{{agent: 0, data: true}}
 	for _, agent := range slices.SortedFunc(maps.Keys(reissues), byPlace) {
 		p.reissue(agent, reissues[agent])
-		undo = append(undo, order{agent, true, true, vm.KeepAll})
+		undo = append(undo, order{agent, true, true, persist.KeepAll})
 	}
 	for _, o := range undo {
 		if _, err := p.carryOut(o, p.agents[o.agent]); err != nil {

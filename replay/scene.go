@@ -12,8 +12,10 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -41,8 +43,8 @@ func (sc *scene) checkRoom(clock *stage.Clock) error {
 	var slots, room int64
 	for n := 0; clock != nil && n < len(sc.casts); n++ {
 		own := int64(max(clock.Populations[n].Slots, 0))
-		chunks := (own + vm.ChunkSize - 1) / vm.ChunkSize
-		slots, room = slots+own, room+chunks*vm.ChunkSize*int64(sc.casts[n].Pool.Program().BlockSize)
+		chunks := (own + pool.ChunkSize - 1) / pool.ChunkSize
+		slots, room = slots+own, room+chunks*pool.ChunkSize*int64(sc.casts[n].Pool.Program().BlockSize)
 	}
 	if slots > maxSlots || room > maxRoom {
 		return fmt.Errorf("a recording holds at most %d agents, with %d MiB of their own data", maxSlots, maxRoom>>20)
@@ -60,7 +62,7 @@ type source struct {
 	datum
 	of   reflect.Type
 	at   unsafe.Pointer // if it is shared
-	each vm.Source
+	each pool.Source
 	form *form.Form
 }
 
@@ -71,9 +73,9 @@ func (s *source) find(agent statetree.Entity) unsafe.Pointer {
 	if s.each.Chunk == nil {
 		return s.at
 	}
-	slot := vm.SlotOf(value.Entity(agent))
-	if first, count := s.each.Chunk(slot / vm.ChunkSize); slot%vm.ChunkSize < count {
-		return unsafe.Add(first, uintptr(slot%vm.ChunkSize)*s.each.Stride)
+	slot := pool.SlotOf(value.Entity(agent))
+	if first, count := s.each.Chunk(slot / pool.ChunkSize); slot%pool.ChunkSize < count {
+		return unsafe.Add(first, uintptr(slot%pool.ChunkSize)*s.each.Stride)
 	}
 	return nil
 }
@@ -110,8 +112,8 @@ func loneCast(a *vm.Agent) stage.Population {
 	return p
 }
 
-func fixedAt(at unsafe.Pointer) vm.Source {
-	return vm.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}
+func fixedAt(at unsafe.Pointer) pool.Source {
+	return pool.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}
 }
 
 func (sc *scene) addCast(p stage.Population, o *options) {
@@ -158,10 +160,10 @@ func (sc *scene) each(visit func(id statetree.Entity, a *vm.Agent, data []source
 }
 
 // setTap is for an agent that each has given.
-func (sc *scene) setTap(id statetree.Entity, tap *vm.Tap) {
+func (sc *scene) setTap(id statetree.Entity, tap *capture.Log) {
 	if sc.lone != nil {
-		sc.lone.SetTap(tap)
+		sc.lone.SetRecorder(tap)
 	} else {
-		sc.casts[castOf(id)].Pool.SetTap(vm.SlotOf(value.Entity(id)), tap)
+		sc.casts[castOf(id)].Pool.SetRecorder(pool.SlotOf(value.Entity(id)), tap)
 	}
 }

@@ -13,10 +13,12 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
@@ -93,7 +95,7 @@ func (r *Recording) compileStandIns(recipe *compile.Recipe) (*vm.Program, error)
 	if err != nil {
 		return nil, err
 	}
-	unit.Program().UseRecordedLines()
+	capture.UseRecordedLines(unit.Program())
 	return unit.Program(), nil
 }
 
@@ -136,14 +138,14 @@ func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*vm.A
 	if err != nil {
 		return nil, nil, err
 	}
-	var in vm.Setting
+	var in persist.Setting
 	if clock := r.body.Frames[frame].Before; r.body.World {
 		if after {
 			clock = r.body.Frames[frame].After
 		}
-		in = vm.Setting{Now: clock.Now, Updates: clock.Populations[castOf(agent)].Updates}
+		in = persist.Setting{Now: clock.Now, Updates: clock.Populations[castOf(agent)].Updates}
 	}
-	a, err := program.Revive(partOf(doc, stateKey), partOf(doc, debugKey), in)
+	a, err := capture.AgentFrom(program, partOf(doc, stateKey), partOf(doc, debugKey), in)
 	return a, doc, err
 }
 
@@ -178,7 +180,7 @@ func (r *Recording) instance(frame int, agent statetree.Entity, after bool) (*st
 			fill(p.Universe, t, a.SpaceAt(uint8(i+1)), partOf(from, dataKey)[data[at].Key])
 		}
 	}
-	return (*statetree.Instance)(a), nil
+	return (*statetree.Instance)(a.Wrapper()), nil
 }
 
 // fill stores as much of a recorded value as a stand-in has room for.

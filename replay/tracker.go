@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
@@ -18,14 +20,14 @@ import (
 // sum tells which have changed, and only those are written down again.
 type tracker struct {
 	tracks map[statetree.Entity]*track
-	newTap func() *vm.Tap
-	scribe vm.Scribe
+	newTap func() *capture.Log
+	scribe persist.StateWriter
 	forms  map[reflect.Type]*form.Form
 	looks  int
 }
 
 type track struct {
-	tap  *vm.Tap
+	tap  *capture.Log
 	look int // the last in which the agent was there
 
 	program               *vm.Program
@@ -36,7 +38,7 @@ type track struct {
 	summed                bool
 }
 
-func newTracker(newTap func() *vm.Tap) *tracker {
+func newTracker(newTap func() *capture.Log) *tracker {
 	return &tracker{tracks: map[statetree.Entity]*track{}, newTap: newTap, forms: map[reflect.Type]*form.Form{}}
 }
 
@@ -74,7 +76,7 @@ func (t *tracker) formOf(sc *scene, of reflect.Type) *form.Form {
 
 // stateChanged reports whether the agent differs from when this was last asked.
 func (t *tracker) stateChanged(own *track, a *vm.Agent) bool {
-	sum := t.scribe.Print(a)
+	sum := t.scribe.Sum(a)
 	changed := sum != own.statePrint || a.Program() != own.program
 	own.statePrint, own.program, own.summed = sum, a.Program(), own.summed && !changed
 	return changed
@@ -150,7 +152,7 @@ func (t *tracker) refresh(agent statetree.Entity, own *track, a *vm.Agent, sourc
 		}
 	}
 	if a != nil && shown {
-		own.debug, own.last = a.DebugLines(), a.LastTransition()
+		own.debug, own.last = capture.DebugLines(a), a.LastTransition()
 	}
 	if isNew {
 		return []any{own.mapping()}, err

@@ -120,7 +120,7 @@ func (b *builder) gatherRequests(top *state) {
 		}
 	}
 	latching := map[*vm.Region]bool{}
-	if agenda := b.program.Agenda; agenda != nil {
+	if agenda := b.program.StepTable; agenda != nil {
 		latching[agenda.Region] = true // it has asked for its own
 	}
 	for _, s := range b.states {

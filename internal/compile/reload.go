@@ -7,7 +7,7 @@ import (
 	"weak"
 
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/persist"
 )
 
 // Extensions lists the further trees that the unit holds.
@@ -68,17 +68,17 @@ func (u *Unit) isNamesake(other *Unit) bool {
 // Reloaded is the unit with edited in the place of old. The result is
 // remembered, so that the instances which share a unit go on sharing one. A crowd
 // always gets a unit of its own, since it takes no tree that Current cannot vouch for.
-func (u *Unit) Reloaded(old, edited *Unit, forCrowd bool, problems *diag.List) (*Unit, vm.Reload, error) {
+func (u *Unit) Reloaded(old, edited *Unit, forCrowd bool, problems *diag.List) (*Unit, persist.Reload, error) {
 	if err := u.Joins(edited); err != nil {
-		return nil, vm.Reload{}, err
+		return nil, persist.Reload{}, err
 	}
 	if edited.base != edited {
-		return nil, vm.Reload{}, fmt.Errorf("%s is made of several trees: reload each as it was loaded", edited.program.Name)
+		return nil, persist.Reload{}, fmt.Errorf("%s is made of several trees: reload each as it was loaded", edited.program.Name)
 	}
 	newer := edited
 	if u.isIdle(old) {
 		if newer = Idle(u.registry, edited, problems); newer == nil {
-			return nil, vm.Reload{}, nil
+			return nil, persist.Reload{}, nil
 		}
 	}
 	swap := func(tree *Unit) *Unit {
@@ -99,7 +99,7 @@ func (u *Unit) Reloaded(old, edited *Unit, forCrowd bool, problems *diag.List) (
 		}
 		var err error
 		if next, err = swap(u.base).compileWith(extensions, problems); next == nil {
-			return nil, vm.Reload{}, err
+			return nil, persist.Reload{}, err
 		}
 		next.edited, next.replaced = edited, map[weak.Pointer[Unit]]*Unit{weak.Make(old): newer}
 		for oldest, current := range u.replaced {
@@ -109,5 +109,5 @@ func (u *Unit) Reloaded(old, edited *Unit, forCrowd bool, problems *diag.List) (
 		}
 		u.successor = weak.Make(next)
 	}
-	return next, vm.Reload{To: next.program, OldName: old.program.Name, NewName: newer.program.Name}, nil
+	return next, persist.Reload{To: next.program, OldName: old.program.Name, NewName: newer.program.Name}, nil
 }

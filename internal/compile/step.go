@@ -27,22 +27,22 @@ type step struct {
 	callable *vm.Callable
 }
 
-func (b *builder) needAgenda() *vm.Agenda {
-	if b.program.Agenda == nil {
-		b.program.Agenda, b.steps.byNode = &vm.Agenda{Region: b.newRegion()}, map[*syntax.Node]*step{}
-		b.program.Agenda.Region.KeepsEvents = true
+func (b *builder) needAgenda() *vm.StepTable {
+	if b.program.StepTable == nil {
+		b.program.StepTable, b.steps.byNode = &vm.StepTable{Region: b.newRegion()}, map[*syntax.Node]*step{}
+		b.program.StepTable.Region.KeepsEvents = true
 	}
-	return b.program.Agenda
+	return b.program.StepTable
 }
 
 // readSteps reads the steps that rows have named, and those that these name. Their memory lies beside root's.
 func (b *builder) readSteps(root *state) {
-	agenda := b.program.Agenda
+	agenda := b.program.StepTable
 	if agenda == nil {
 		return
 	}
 	if agenda.At == 0 {
-		root.memory = append(root.memory, &request{uint64(vm.AgendaSize), 4, plain, &agenda.At})
+		root.memory = append(root.memory, &request{uint64(vm.PlanHistorySize), 4, plain, &agenda.At})
 		root.wantRecord(&agenda.Region.Head, vm.HeadSize+1, plain)
 		root.wantRecord(&agenda.Region.Latch, vm.LatchSize, plain)
 		root.want(&agenda.Region.RootAt, 2, plain)
@@ -77,7 +77,7 @@ func seenFromStep(t *tree, views map[*tree]*tree) *tree {
 }
 
 func (b *builder) enlistStep(t *tree) *vm.Callable {
-	agenda := b.program.Agenda
+	agenda := b.program.StepTable
 	callable := vm.NewCallable(b.universe, t.Tree, len(agenda.Steps))
 	t.Reach = t.Variables
 	agenda.Steps, agenda.Region.Roots = append(agenda.Steps, callable), append(agenda.Region.Roots, t.Root)

@@ -60,7 +60,7 @@ func newWorld(tb testing.TB) world {
 		tb.Fatal(err)
 	}
 	instance.Update(time.Second)
-	return world{(*vm.Agent)(instance), (*catalog.Registry)(registry).Universe()}
+	return world{(*vm.Wrapper)(instance).Agent(), (*catalog.Registry)(registry).Universe()}
 }
 
 func (w world) Lookup(name string) *expr.Expr {

@@ -47,7 +47,7 @@ func undisturbed(*statetree.Instance) {}
 
 // dropPlans leaves all instances of a tree to the general code, with nothing derived to help it.
 func dropPlans(i *statetree.Instance) {
-	for _, s := range (*vm.Agent)(i).Program().States[1:] {
+	for _, s := range (*vm.Wrapper)(i).Agent().Program().States[1:] {
 		s.Plan = nil
 	}
 }

@@ -6,17 +6,18 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
 
-func (t *trial) explainer() *vm.Explainer {
+func (t *trial) explainer() *inspect.Explainer {
 	unit := (*compile.Unit)(t.tree)
-	return vm.NewExplainer(unit.Program(), unit.Explained())
+	return inspect.NewExplainer(unit.Program(), unit.Explained())
 }
 
 // everyQuestion has one for each state, row and node.
-func (t *trial) everyQuestion() (questions []*vm.Question) {
+func (t *trial) everyQuestion() (questions []*inspect.Question) {
 	x, rows := t.explainer(), map[trace.Row]bool{}
 	x.Ask(func(row trace.Row) bool {
 		rows[row] = true
@@ -30,7 +31,7 @@ func (t *trial) everyQuestion() (questions []*vm.Question) {
 	return questions
 }
 
-func (t *trial) checkAnswer(why vm.Why) {
+func (t *trial) checkAnswer(why inspect.Why) {
 	if why.Verdict == "" || why.Text == "" || strings.Contains(why.Text, "runtime error") {
 		t.Fatalf("the answer is %+v", why)
 	}
@@ -46,11 +47,11 @@ func (t *trial) checkAnswer(why vm.Why) {
 
 func TestEveryQuestionHasAnAnswerAndChangesNothing(t *testing.T) {
 	trials{first: 11_000_000, count: 6}.run(t, func(t *trial) {
-		var probe vm.Probe
+		var probe inspect.Probe
 		questions, asked, alone := t.everyQuestion(), t.lone(1, 0, true), t.lone(1, 0, true)
 		t.live(alone, 0, undisturbed)
 		t.live(asked, 0, func(i *statetree.Instance) {
-			a := (*vm.Agent)(i)
+			a := (*vm.Wrapper)(i).Agent()
 			probe.Attach(a, nil)
 			_, moments := probe.Take()
 			for _, m := range append(moments, probe.Copy(a)) {
@@ -66,13 +67,13 @@ func TestEveryQuestionHasAnAnswerAndChangesNothing(t *testing.T) {
 func TestNoFastPathMissesAForcedCondition(t *testing.T) {
 	trials{first: 12_000_000, count: 25}.run(t, func(t *trial) {
 		forcing := func(t *trial) func(*statetree.Instance) {
-			var probe vm.Probe
+			var probe inspect.Probe
 			updates, forced := 0, t.explainer().Forcing(func(row trace.Row) (value, forced bool) { return row.Line%2 == 0, row.Column%3 > 0 })
 			return func(i *statetree.Instance) {
 				if updates++; updates%20 == 10 {
-					probe.Attach((*vm.Agent)(i), forced)
+					probe.Attach((*vm.Wrapper)(i).Agent(), forced)
 				} else if updates%20 == 0 {
-					probe.Detach((*vm.Agent)(i))
+					probe.Detach((*vm.Wrapper)(i).Agent())
 				}
 			}
 		}

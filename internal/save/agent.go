@@ -5,12 +5,13 @@ import (
 
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Options is what a caller has asked of a save or a load.
 type Options struct {
-	vm.Loading
+	persist.Loading
 	Trees []*compile.Unit
 }
 
@@ -60,7 +61,7 @@ func CargoOf(carried any, live form.Cargo, coder form.Coder) (form.Cargo, error)
 
 // Agent is the save of one agent, with a cargo.
 func Agent(a *vm.Agent, cargo form.Cargo, options Options) ([]byte, error) {
-	doc, err := a.Export(options.Coder)
+	doc, err := persist.Export(a, options.Coder)
 	if err == nil {
 		err = WithCargo(doc, cargo, options.Coder)
 	}

@@ -2,6 +2,7 @@ package save
 
 import (
 	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -22,7 +23,7 @@ type Heir struct {
 
 // Load makes the heir the agent of a mapping. After an error it is as it was.
 func (h Heir) Load(doc form.Doc, options Options) error {
-	rebuilt, err := h.Agent.Rebuild(h.Program, doc, options.Loading)
+	rebuilt, err := persist.Rebuild(h.Agent, h.Program, doc, options.Loading)
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func (h Heir) Load(doc form.Doc, options Options) error {
 	if err := h.Ready(read); err != nil {
 		return err
 	}
-	h.Agent.Assume(rebuilt)
-	h.Agent.Mend(rebuilt, true)
+	persist.Install(h.Agent, rebuilt)
+	persist.Repair(h.Agent, rebuilt, true)
 	return nil
 }

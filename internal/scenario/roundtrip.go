@@ -8,6 +8,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/host"
+	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -33,11 +34,11 @@ func (r *run) reloaded() (*statetree.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	host.ShareSpaces((*vm.Agent)(fresh), r.agent()) // the records are the game's, and no part of a save
+	host.ShareSpaces((*vm.Wrapper)(fresh).Agent(), r.agent()) // the records are the game's, and no part of a save
 	if err := fresh.Load(data, statetree.UsingTrees(slices.Collect(maps.Values(r.overrides))...)); err != nil {
 		return nil, err
 	}
-	if fresh.Hash() != r.instance.Hash() && !r.agent().Program().Restores() {
+	if fresh.Hash() != r.instance.Hash() && !persist.Restores(r.agent().Program()) {
 		return nil, errors.New("the instance that was loaded differs from the one that was saved")
 	}
 	return fresh, nil

@@ -113,7 +113,7 @@ func oneOrMany(n *syntax.Node) []*syntax.Node {
 	}
 }
 
-func (r *run) agent() *vm.Agent { return (*vm.Agent)(r.instance) }
+func (r *run) agent() *vm.Agent { return (*vm.Wrapper)(r.instance).Agent() }
 
 func (r *run) start(tree *statetree.Tree, options []statetree.Option) bool {
 	own := []statetree.Option{statetree.Logger(slog.New(recorder{&r.log}))}

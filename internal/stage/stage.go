@@ -8,6 +8,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -72,8 +73,8 @@ type Options struct {
 // Population has its Cursor only once it is in a world.
 type Population struct {
 	Unit         *compile.Unit
-	Pool         *vm.Pool
-	Cursor       *vm.Cursor
+	Pool         *pool.Pool
+	Cursor       *pool.Cursor
 	Runs, Driven bool
 	Data         []Datum // those that some tree of the world can reach
 }
@@ -83,15 +84,15 @@ type Datum struct {
 	Name   string
 	Type   reflect.Type
 	Shared bool
-	vm.Source
+	pool.Source
 }
 
 // Clock is what a world remembers apart from its agents, as far as the next move depends on it.
 type Clock struct {
-	Now          time.Duration `cbor:"time"`
-	FirstToStart int           `cbor:"first_to_start,omitempty"`
-	Signals      []string      `cbor:"signals,omitempty"`
-	Populations  []vm.Tempo    `cbor:"populations"`
+	Now          time.Duration   `cbor:"time"`
+	FirstToStart int             `cbor:"first_to_start,omitempty"`
+	Signals      []string        `cbor:"signals,omitempty"`
+	Populations  []pool.Counters `cbor:"populations"`
 }
 
 // Kind is the call that makes a move.

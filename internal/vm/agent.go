@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"log/slog"
+	"math/bits"
 	"time"
 	"unsafe"
 
@@ -10,34 +11,43 @@ import (
 	"github.com/statetree-go/statetree/internal/value"
 )
 
-// Agent is one agent as the engine and its nodes see it. Its fields are
-// unexported because the public Instance and Context are defined as Agent.
+// Agent is one agent as the engine and its nodes see it. The public Instance and Context
+// are defined as [Wrapper], which hides its fields from the game.
 type Agent struct {
 	_ [0]func() // no program may come to depend on comparing instances
 
 	// What every update writes lies in the first 64 bytes, so that it dirties one cache line.
 	spaces unsafe.Pointer // an array of pointers, one for each of Program.Spaces
-	side   *side
+	Side   *Side
 
-	// plan is nil unless the tree is running. It stands in for the general
+	// Plan is nil unless the tree is running. It stands in for the general
 	// code while now is before wake; whatever needs more sets wake to zero.
-	plan             *fastPlan
-	now, wake, delta time.Duration
+	Plan          *FastPlan
+	Now, Wake, Dt time.Duration
 
-	task        uint32 // the ID of the node being called
-	updates     uint32
+	Task        uint32 // the ID of the node being called
+	Updates     uint32
 	jump        uint16 // the ID of the jump under way
-	busy        bool
-	visiting    bool // it is a cursor, which only its crowd updates
-	resuming    bool // a cycle is walking down to a leaf that a chain has ticked
-	wentGeneral bool // the general code has had a part in the update
-	// stopAsked and faulting are true only within an update.
-	stopAsked, faulting bool
+	Busy        bool   // it is in the middle of an update
+	visiting    bool   // it is a cursor, which only its crowd updates
+	resuming    bool   // a cycle is walking down to a leaf that a chain has ticked
+	WentGeneral bool   // the general code has had a part in the update
+	// StopAsked and faulting are true only within an update.
+	StopAsked, faulting bool
 
-	block unsafe.Pointer
+	Block unsafe.Pointer
 	host  *Host
-	run   *runner // borrowed on first use in an update
+	Run   *runner // borrowed on first use in an update
 }
+
+// Wrapper is an Agent with nothing exported, for public types to be defined as.
+type Wrapper struct{ agent Agent } //nolint:unused // reached by conversion, which lets nil through
+
+// Agent is what w wraps, or nil for nil.
+func (w *Wrapper) Agent() *Agent { return (*Agent)(unsafe.Pointer(w)) }
+
+// Wrapper is the inverse of [Wrapper.Agent].
+func (a *Agent) Wrapper() *Wrapper { return (*Wrapper)(unsafe.Pointer(a)) }
 
 // Host is what surrounds an agent. Lone instances with no options share their
 // program's; a crowd has one for each of its cursors.
@@ -57,14 +67,20 @@ type Host struct {
 	// InUse points at a crowd's flag that it is running its cursors. It may be nil.
 	InUse *bool
 
-	cursor *Cursor // nil for a lone instance
+	Seat *Seat // nil for a lone instance
+}
+
+// NewIn makes a lone agent whose block is zero, to be copied into.
+func NewIn(host *Host) *Agent {
+	a := host.Program.allocateLone()
+	a.host = host
+	return a
 }
 
 // New makes a lone agent with its variables at their defaults. The caller then
 // supplies its records and services.
 func New(p *Program) *Agent {
-	a := p.allocateLone()
-	a.host = &p.defaultHost
+	a := NewIn(&p.defaultHost)
 	a.resetVariables()
 	return a
 }
@@ -82,12 +98,13 @@ func (a *Agent) resetVariables() {
 func (a *Agent) Program() *Program { return a.host.Program }
 
 // Top is the tree that the agent runs, or would run if it were started.
-func (a *Agent) Top() *Tree { return a.rootOf(a.ownRegion()).Tree }
+func (a *Agent) Top() *Tree { return a.RootOf(a.OwnRegion()).Tree }
 
-// ownRegion is that of the agent's own path, as against those of run tasks and of a plan's step.
-func (a *Agent) ownRegion() *Region { return a.host.Program.Regions[0] }
+// OwnRegion is that of the agent's own path, as against those of run tasks and of a plan's step.
+func (a *Agent) OwnRegion() *Region { return a.host.Program.Regions[0] }
 
-func (a *Agent) rootOf(region *Region) *State {
+// RootOf is the root of the tree that a region runs, or would run.
+func (a *Agent) RootOf(region *Region) *State {
 	if region.RootAt == 0 {
 		return region.Roots[0]
 	}
@@ -105,8 +122,8 @@ func (a *Agent) OwnHost() *Host {
 	return a.host
 }
 
-// InCrowd reports whether a is a crowd's cursor.
-func (a *Agent) InCrowd() bool { return a.host.cursor != nil }
+// InCrowd reports whether a has a seat in a crowd.
+func (a *Agent) InCrowd() bool { return a.host.Seat != nil }
 
 // ErrKept is the panic for an agent that the game has kept beyond its loan. A
 // cursor has moved on by then, and would answer for some other agent.
@@ -115,40 +132,37 @@ var ErrKept = errors.New("statetree: a Context, or an Instance that a world has 
 
 // Kept reports whether a is a cursor that stands on no agent.
 func (a *Agent) Kept() bool {
-	return a.visiting && a.host.InUse != nil && !*a.host.InUse && !a.host.cursor.onLoan
+	return a.visiting && a.host.InUse != nil && !*a.host.InUse && !a.host.Seat.OnLoan
 }
 
 // Blank reports whether a is nil or a zero value.
-func (a *Agent) Blank() bool { return a == nil || a.block == nil }
-
-// Busy reports whether the agent is in the middle of an update.
-func (a *Agent) Busy() bool { return a.busy }
+func (a *Agent) Blank() bool { return a == nil || a.Block == nil }
 
 // SetSpace supplies a record or a service.
-func (a *Agent) SetSpace(space uint8, base unsafe.Pointer) { *a.spaceSlot(space) = base }
+func (a *Agent) SetSpace(space uint8, base unsafe.Pointer) { *a.SpaceSlot(space) = base }
 
 // Seed restarts the random stream.
-func (a *Agent) Seed(seed uint64) { *a.stream() = seed }
+func (a *Agent) Seed(seed uint64) { *a.Stream() = seed }
 
 // Status is the status of the tree.
-func (a *Agent) Status() Status { return Cell[head](a, 0).status }
+func (a *Agent) Status() Status { return Cell[Head](a, 0).Status }
 
 // Delta is the dt of this update.
-func (a *Agent) Delta() time.Duration { return a.delta }
+func (a *Agent) Delta() time.Duration { return a.Dt }
 
 // Elapsed is the time since the agent started. Timers go by the host's clock
 // instead, which in a crowd started earlier, so that a sleeper needs no care.
 func (a *Agent) Elapsed() time.Duration {
-	if cursor := a.host.cursor; cursor != nil {
-		return a.now - cursor.startedAt()
+	if seat := a.host.Seat; seat != nil {
+		return a.Now - seat.Seats.Started[seat.At]
 	}
-	return a.now
+	return a.Now
 }
 
 // Self is the agent's own entity.
 func (a *Agent) Self() value.Entity {
-	if cursor := a.host.cursor; cursor != nil {
-		return cursor.entity()
+	if seat := a.host.Seat; seat != nil {
+		return seat.Seats.Entity(seat.At)
 	}
 	return a.host.Self
 }
@@ -158,33 +172,68 @@ func (a *Agent) IsClient() bool { return a.host.Client }
 
 // Touch tells the agent that the host changed something that its rows may read.
 func (a *Agent) Touch() {
-	if cursor := a.host.cursor; cursor != nil {
-		cursor.touched = true
+	if seat := a.host.Seat; seat != nil {
+		seat.Touched = true
 	}
 }
 
 func (a *Agent) countTransition() {
-	if cursor := a.host.cursor; cursor != nil {
-		cursor.Transitions++
+	if seat := a.host.Seat; seat != nil {
+		seat.Transitions++
 	}
 }
 
-// disturb takes the agent off its plan until the general code has run.
-func (a *Agent) disturb() { a.wake = 0 }
+// Disturb takes the agent off its plan until the general code has run.
+func (a *Agent) Disturb() { a.Wake = 0 }
 
 // In is the time after d has passed, which is never if that is too far off.
-func (a *Agent) In(d time.Duration) time.Duration { return later(a.now, max(d, 0)) }
+func (a *Agent) In(d time.Duration) time.Duration { return Later(a.Now, max(d, 0)) }
 
 // Due reports whether a time that In gave has come.
-func (a *Agent) Due(at time.Duration) bool { return a.now >= at }
+func (a *Agent) Due(at time.Duration) bool { return a.Now >= at }
 
-func later(t, d time.Duration) time.Duration {
-	if t > 0 && d >= never-t {
-		return never
+// Later is t plus d, or Never where that would overflow.
+func Later(t, d time.Duration) time.Duration {
+	if t > 0 && d >= Never-t {
+		return Never
 	}
 	return t + d
 }
 
-func (a *Agent) tagName(tag value.Tag) string { return a.host.Program.Universe.Tags.Name(tag) }
+// TagName is the text of a tag.
+func (a *Agent) TagName(tag value.Tag) string { return a.host.Program.Universe.Tags.Name(tag) }
 
 func (a *Agent) tag(name string) value.Tag { return a.host.Program.Universe.Tags.Intern(name) }
+
+// The agent's random stream.
+
+// Stream points at the state of the agent's random stream.
+func (a *Agent) Stream() *uint64 { return Cell[uint64](a, a.host.Program.RandomAt) }
+
+// Uint64 draws from the agent's stream. It is SplitMix64, whose whole state is
+// one word and for which any seed is a good one.
+func (a *Agent) Uint64() uint64 {
+	state := a.Stream()
+	*state += 0x9e3779b97f4a7c15
+	z := *state
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Random draws a number from 0 up to, but not including, 1.
+func (a *Agent) Random() float64 { return float64(a.Uint64()>>11) / (1 << 53) }
+
+// below draws a whole number under n.
+func (a *Agent) below(n uint64) uint64 {
+	high, _ := bits.Mul64(a.Uint64(), n)
+	return high
+}
+
+// Jittered is d plus or minus up to jitter. It draws nothing when jitter is zero.
+func (a *Agent) Jittered(d, jitter time.Duration) time.Duration {
+	if jitter <= 0 {
+		return d
+	}
+	return Later(max(d, 0), time.Duration(a.below(2*uint64(jitter)+1)-uint64(jitter)))
+}

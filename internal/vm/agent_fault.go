@@ -22,7 +22,7 @@ type Fault struct {
 func (f *Fault) Error() string {
 	var text strings.Builder
 	if f.Site.File != "" {
-		text.WriteString(f.Site.place() + ": ")
+		text.WriteString(f.Site.Place() + ": ")
 	}
 	fmt.Fprintf(&text, "%s faulted", f.Agent)
 	if f.State != "" {
@@ -42,10 +42,10 @@ func Raise(site Site, cause error) { panic(&Fault{Site: site, Cause: cause}) }
 
 // Fault is the cause of the agent's last fault since it started, or nil.
 func (a *Agent) Fault() *Fault {
-	if a.side == nil {
+	if a.Side == nil {
 		return nil
 	}
-	return a.side.fault
+	return a.Side.Fault
 }
 
 // Err is Fault as an error.
@@ -56,8 +56,8 @@ func (a *Agent) Err() error {
 	return nil
 }
 
-// attempt returns the fault that work ran into, or nil.
-func (a *Agent) attempt(work func()) (fault any) {
+// Attempt returns the fault that work ran into, or nil.
+func (a *Agent) Attempt(work func()) (fault any) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
 			fault = a.faultOf(panicked)
@@ -81,12 +81,13 @@ func (a *Agent) faultOf(panicked any) *Fault {
 		}
 	}
 	if fault.Agent == "" {
-		fault.Agent, fault.State = a.name(), a.Deepest().Path()
+		fault.Agent, fault.State = a.Name(), a.Deepest().Path()
 	}
 	return fault
 }
 
-func (a *Agent) name() string {
+// Name is what faults and logs call the agent.
+func (a *Agent) Name() string {
 	if description := a.Description(); description != "" {
 		return description
 	}
@@ -103,28 +104,28 @@ func (a *Agent) name() string {
 // unwind leaves every state after a fault. Leaving marks each step before it
 // takes it, so after a further panic it starts over and gets further.
 func (a *Agent) unwind(panicked any) {
-	s := a.needSide()
-	s.fault, s.hearing = a.faultOf(panicked), false
+	s := a.NeedSide()
+	s.Fault, s.hearing = a.faultOf(panicked), false
 	a.faulting, a.jump, a.resuming = true, 0, false
 	// A tracer that panics at every record would never let the unwinding end.
-	tracer := s.tracer
+	tracer := s.Tracer
 	leaveAll := func() {
 		r := a.runner()
 		r.options = r.options[:0]
-		if step := a.runningStep(); step != nil {
-			a.open(step).stop(Faulted)
+		if step := a.RunningStep(); step != nil {
+			a.Open(step).stop(Faulted)
 		}
-		a.open(a.ownRegion()).stop(Faulted)
+		a.Open(a.OwnRegion()).stop(Faulted)
 	}
 	// A row can panic in its bindings, its Enter and its Exit. More panics than
 	// that are the engine's own, and trying again would hang the game.
-	for tries := 3*len(a.host.Program.Tasks) + 3; a.attempt(leaveAll) != nil; tries-- {
-		if s.tracer = nil; tries == 0 {
-			h := Cell[head](a, 0)
-			h.leaf, h.entered, h.status = 0, 0, Faulted
+	for tries := 3*len(a.host.Program.Tasks) + 3; a.Attempt(leaveAll) != nil; tries-- {
+		if s.Tracer = nil; tries == 0 {
+			h := Cell[Head](a, 0)
+			h.Leaf, h.Entered, h.Status = 0, 0, Faulted
 			break
 		}
 	}
-	a.run.change = change{}
-	a.faulting, s.tracer = false, tracer
+	a.Run.Change = Change{}
+	a.faulting, s.Tracer = false, tracer
 }

@@ -30,53 +30,55 @@ const MaxSpaces = 63
 // Span is a run of bytes in the block.
 type Span struct{ Start, Size Offset }
 
-// head is where a path stands.
-type head struct {
-	leaf    uint16 // the ID of the deepest state on the path
-	entered uint16 // how many states of the path are entered; the rest wait
-	status  Status
+// Head is where a path stands.
+type Head struct {
+	Leaf    uint16 // the ID of the deepest state on the path
+	Entered uint16 // how many states of the path are entered; the rest wait
+	Status  Status
 }
 
-// held is what a pushed state holds suspended.
-type held struct {
-	leaf, entered uint16
-	by            moveKind // moveResume or moveReenter; moveNone if the state holds nothing
+// Held is what a pushed state holds suspended.
+type Held struct {
+	Leaf, Entered uint16
+	By            MoveKind // moveResume or moveReenter; moveNone if the state holds nothing
 }
 
-// latch is a handoff that waits for exit groups.
-type latch struct {
-	target uint16
-	base   uint16 // how many states of the path carry on
-	kind   moveKind
-	stage  uint8
+// Latch is a handoff that waits for exit groups.
+type Latch struct {
+	Target uint16
+	Base   uint16 // how many states of the path carry on
+	Kind   MoveKind
+	Stage  uint8
 }
 
 // The room that the compiler sets aside for the engine's records, each aligned to RecordAlign.
 const (
-	HeadSize    = uint32(unsafe.Offsetof(head{}.status) + 1) // its padding may be used
-	HeldSize    = uint32(unsafe.Sizeof(held{}))
-	LatchSize   = uint32(unsafe.Sizeof(latch{}))
+	HeadSize    = uint32(unsafe.Offsetof(Head{}.Status) + 1) // its padding may be used
+	HeldSize    = uint32(unsafe.Sizeof(Held{}))
+	LatchSize   = uint32(unsafe.Sizeof(Latch{}))
 	RecordAlign = 2
 )
 
-// never is the time of a timer that is not set.
-const never = time.Duration(math.MaxInt64)
+// Never is the time of a timer that is not set.
+const Never = time.Duration(math.MaxInt64)
 
 // Cell points at the T in a's block.
-func Cell[T any](a *Agent, at Offset) *T { return (*T)(unsafe.Add(a.block, at)) }
+func Cell[T any](a *Agent, at Offset) *T { return (*T)(unsafe.Add(a.Block, at)) }
 
-func (a *Agent) timer(at Offset) *time.Duration { return Cell[time.Duration](a, at) }
+// Timer points at a time in the block.
+func (a *Agent) Timer(at Offset) *time.Duration { return Cell[time.Duration](a, at) }
 
 // SpaceAt is the base of a space other than the block.
-func (a *Agent) SpaceAt(space uint8) unsafe.Pointer { return *a.spaceSlot(space) }
+func (a *Agent) SpaceAt(space uint8) unsafe.Pointer { return *a.SpaceSlot(space) }
 
-func (a *Agent) spaceSlot(space uint8) *unsafe.Pointer {
+// SpaceSlot is where the agent keeps its pointer to a space.
+func (a *Agent) SpaceSlot(space uint8) *unsafe.Pointer {
 	return (*unsafe.Pointer)(unsafe.Add(a.spaces, (uintptr(space)-1)*unsafe.Sizeof(a.spaces)))
 }
 
 // At points at a place.
 func (a *Agent) At(at Loc) unsafe.Pointer {
-	base := a.block
+	base := a.Block
 	if at.Space != 0 {
 		base = a.SpaceAt(at.Space)
 	}
@@ -91,7 +93,8 @@ func (a *Agent) DataOf(t *Task) unsafe.Pointer {
 	return a.At(t.Data)
 }
 
-func copyBytes[Size ~uint32 | ~uintptr](to, from unsafe.Pointer, size Size) {
+// CopyBytes is only for memory that holds no pointers.
+func CopyBytes[Size ~uint32 | ~uintptr](to, from unsafe.Pointer, size Size) {
 	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 }
 
@@ -127,20 +130,21 @@ func (p *Program) layOutLone() reflect.Type {
 	return reflect.StructOf([]reflect.StructField{
 		{Name: "Agent", Type: reflect.TypeFor[Agent]()},
 		{Name: "Spaces", Type: reflect.ArrayOf(len(p.Spaces), reflect.TypeFor[unsafe.Pointer]())},
-		{Name: "Block", Type: reflect.ArrayOf(p.blockWords(), reflect.TypeFor[uint64]())},
+		{Name: "Block", Type: reflect.ArrayOf(p.BlockWords(), reflect.TypeFor[uint64]())},
 	})
 }
 
-func (p *Program) blockWords() int { return int(p.BlockSize+7) / 8 }
+// BlockWords is the size of a block in words of eight bytes.
+func (p *Program) BlockWords() int { return int(p.BlockSize+7) / 8 }
 
 func (p *Program) allocateLone() *Agent {
 	whole := reflect.New(p.loneType).Elem()
 	a := (*Agent)(whole.Addr().UnsafePointer())
 	a.spaces = whole.Field(1).Addr().UnsafePointer()
-	a.block = whole.Field(2).Addr().UnsafePointer()
+	a.Block = whole.Field(2).Addr().UnsafePointer()
 	for i, space := range p.Spaces {
 		if space.Boxed {
-			*a.spaceSlot(uint8(i + 1)) = reflect.New(p.Boxed).UnsafePointer()
+			*a.SpaceSlot(uint8(i + 1)) = reflect.New(p.Boxed).UnsafePointer()
 		}
 	}
 	return a
@@ -151,7 +155,7 @@ func (p *Program) allocateLone() *Agent {
 func (a *Agent) moveIn(p *Program, keep bool) {
 	old, home := a.host.Program, p.allocateLone()
 	if keep {
-		copyBytes(home.block, a.block, old.BlockSize)
+		CopyBytes(home.Block, a.Block, old.BlockSize)
 		for i, space := range old.Spaces {
 			if n := uint8(i + 1); space.Boxed {
 				value.Opaque(old.Boxed).Copy(home.SpaceAt(n), a.SpaceAt(n))
@@ -161,5 +165,5 @@ func (a *Agent) moveIn(p *Program, keep bool) {
 		}
 	}
 	a.OwnHost().Program = p
-	a.block, a.spaces = home.block, home.spaces
+	a.Block, a.spaces = home.Block, home.spaces
 }

@@ -23,36 +23,35 @@ func (a *Agent) Extend(p *Program) {
 	for _, v := range p.Variables[had:] { // a step of a plan may bring its own
 		v.Type.Copy(a.At(v.At), v.Default)
 	}
-	if a.plan != nil {
-		a.plan = p.plans[1]
-		a.disturb()
+	if a.Plan != nil {
+		a.Unplan()
 	}
-	if a.side != nil {
-		a.side.repoint(p)
+	if a.Side != nil {
+		a.Side.repoint(p)
 	}
 }
 
 // repoint makes the side record refer to the twins of its tasks and rows in p.
-func (s *side) repoint(p *Program) {
-	for i := range s.inboxes {
-		in := &s.inboxes[i]
-		for j := range in.requests {
-			in.requests[j].State = p.States[in.requests[j].State.ID]
+func (s *Side) repoint(p *Program) {
+	for i := range s.Inboxes {
+		in := &s.Inboxes[i]
+		for j := range in.Requests {
+			in.Requests[j].State = p.States[in.Requests[j].State.ID]
 		}
 		// An extension adds no field to an event that is known, so these cannot fail.
-		for j := range in.queue {
-			_ = p.adopt(&in.queue[j])
+		for j := range in.Queue {
+			_ = p.convertEvent(&in.Queue[j])
 		}
-		_ = p.adopt(&in.carried.event)
+		_ = p.convertEvent(&in.Carried.Event)
 	}
-	for i := range s.armed {
-		rule := s.armed[i].rule
-		s.armed[i].rule = p.States[rule.State.ID].Timed[slices.Index(rule.State.Timed, rule)]
+	for i := range s.Armed {
+		rule := s.Armed[i].Rule
+		s.Armed[i].Rule = p.States[rule.State.ID].Timed[slices.Index(rule.State.Timed, rule)]
 	}
-	for i := range s.listeners {
-		s.listeners[i].task = p.Tasks[s.listeners[i].task.ID]
+	for i := range s.Listeners {
+		s.Listeners[i].Task = p.Tasks[s.Listeners[i].Task.ID]
 	}
-	if box := s.mailbox; box != nil {
+	if box := s.Mailbox; box != nil {
 		box.mu.Lock()
 		defer box.mu.Unlock()
 		box.program = p
@@ -70,7 +69,7 @@ func (a *Agent) Become(p *Program) {
 	before.host = new(*a.host)
 	a.moveIn(p, false)
 	a.resetVariables()
-	a.Seed(*before.stream())
+	a.Seed(*before.Stream())
 	for _, v := range p.Variables {
 		for _, old := range before.host.Program.Variables {
 			if old.Name == v.Name && !old.Param && !v.Param && old.Type.Same(v.Type) {
@@ -78,15 +77,15 @@ func (a *Agent) Become(p *Program) {
 			}
 		}
 	}
-	if a.side != nil {
-		a.side.inboxes = nil
+	if a.Side != nil {
+		a.Side.Inboxes = nil
 	}
 }
 
 // ChooseRoot makes an agent that is not running start another of its program's
 // top trees, with that tree's params at their defaults.
 func (a *Agent) ChooseRoot(index int) {
-	if at := a.ownRegion().RootAt; at != 0 {
+	if at := a.OwnRegion().RootAt; at != 0 {
 		*Cell[uint16](a, at) = uint16(index)
 	}
 	for _, v := range a.Top().Variables {

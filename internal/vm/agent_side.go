@@ -8,86 +8,87 @@ import (
 	"github.com/statetree-go/statetree/trace"
 )
 
-// side holds what few agents need at any moment. It is taken on first use; a
+// Side holds what few agents need at any moment. It is taken on first use; a
 // crowd takes it back once it is empty.
-type side struct {
-	inboxes []inbox // by region
+type Side struct {
+	Inboxes []Inbox // by region
 
-	armed     []armedEvent
-	listeners []listener
-	echoes    []value.Tag // broadcasts made by listeners
-	hearing   bool        // a listener is being called
-	mailbox   *mailbox
+	Armed              []ArmedEvent
+	Listeners          []Listener
+	DeferredBroadcasts []value.Tag // broadcasts made by listeners
+	hearing            bool        // a listener is being called
+	Mailbox            *mailbox
 
-	governance *governance
+	Control *ControlState
 
-	fault       *Fault
-	tracer      trace.Tracer
-	forced      map[*Cond]*Cond // what a probe has put in the place of conditions
-	tap         *Tap
-	last        *trace.Transition
+	Fault       *Fault
+	Tracer      trace.Tracer
+	Forced      map[*Cond]*Cond // what a probe has put in the place of conditions
+	Recorder    Recorder
+	Last        *trace.Transition
 	paths       pathMemo
 	description string
-	paused      bool
+	Paused      bool
 	// In a crowd, an agent that has been paused lags behind the clock of its pool.
-	pausedAt, lag time.Duration
+	PausedAt, Lag time.Duration
 
-	stranded []*Task // in a snapshot, and in an agent that is being restored from it
+	LostHandles []*Task // in a snapshot, and in an agent that is being restored from it
 }
 
-func (a *Agent) needSide() *side {
-	if a.side == nil {
-		if cursor := a.host.cursor; cursor != nil {
-			a.side = cursor.takeSide()
+// NeedSide gives the side record, and takes one if there is none.
+func (a *Agent) NeedSide() *Side {
+	if a.Side == nil {
+		if seat := a.host.Seat; seat != nil {
+			a.Side = seat.TakeSide()
 		} else {
-			a.side = &side{}
+			a.Side = &Side{}
 		}
 	}
-	return a.side
+	return a.Side
 }
 
-// emptied keeps a slice's room and lets go of what it pointed to.
-func emptied[T any](items []T) []T { return slices.Delete(items, 0, len(items)) }
+// Emptied keeps a slice's room and lets go of what it pointed to.
+func Emptied[T any](items []T) []T { return slices.Delete(items, 0, len(items)) }
 
 // hasWork reports whether the next update has work here.
-func (s *side) hasWork() bool {
-	return len(s.inboxes) > 0 && s.inboxes[0].waiting() || len(s.echoes) > 0 || s.forcing()
+func (s *Side) hasWork() bool {
+	return len(s.Inboxes) > 0 && s.Inboxes[0].Waiting() || len(s.DeferredBroadcasts) > 0 || s.forcing()
 }
 
 // unattended reports whether nothing needs to be told when a task or a state ends.
-func (a *Agent) unattended() bool { return a.side == nil || a.side.unattended() }
+func (a *Agent) unattended() bool { return a.Side == nil || a.Side.unattended() }
 
-func (s *side) unattended() bool {
-	return s.tracer == nil && s.tap == nil && len(s.armed) == 0 && len(s.listeners) == 0 && s.mailbox.vacant() && !s.governance.active()
+func (s *Side) unattended() bool {
+	return s.Tracer == nil && s.Recorder == nil && len(s.Armed) == 0 && len(s.Listeners) == 0 && s.Mailbox.vacant() && !s.Control.Active()
 }
 
-// vacant reports whether the agent would be the same without its side record.
-func (s *side) vacant() bool {
-	for i := range s.inboxes {
-		if s.inboxes[i].waiting() || s.inboxes[i].carried.present {
+// Vacant reports whether the agent would be the same without its side record.
+func (s *Side) Vacant() bool {
+	for i := range s.Inboxes {
+		if s.Inboxes[i].Waiting() || s.Inboxes[i].Carried.Present {
 			return false
 		}
 	}
-	return s.unattended() && s.governance.vacant() && len(s.echoes) == 0 && s.fault == nil && s.description == "" && !s.paused && s.lag == 0
+	return s.unattended() && s.Control.vacant() && len(s.DeferredBroadcasts) == 0 && s.Fault == nil && s.description == "" && !s.Paused && s.Lag == 0
 }
 
-// reset empties the side record of an agent that is not running.
-func (s *side) reset() {
-	for i := range s.inboxes {
-		s.inboxes[i].reset()
+// Reset empties the side record of an agent that is not running.
+func (s *Side) Reset() {
+	for i := range s.Inboxes {
+		s.Inboxes[i].reset()
 	}
-	*s = side{inboxes: s.inboxes, armed: s.armed, listeners: s.listeners, echoes: s.echoes, mailbox: s.mailbox, governance: s.governance}
+	*s = Side{Inboxes: s.Inboxes, Armed: s.Armed, Listeners: s.Listeners, DeferredBroadcasts: s.DeferredBroadcasts, Mailbox: s.Mailbox, Control: s.Control}
 }
 
 // Describe gives the agent a name for faults and dumps.
-func (a *Agent) Describe(description string) { a.needSide().description = description }
+func (a *Agent) Describe(description string) { a.NeedSide().description = description }
 
 // Description is what Describe set.
 func (a *Agent) Description() string {
-	if a.side == nil {
+	if a.Side == nil {
 		return ""
 	}
-	return a.side.description
+	return a.Side.description
 }
 
 // SetPaused makes the agent ignore updates, or heed them again.
@@ -95,9 +96,9 @@ func (a *Agent) SetPaused(paused bool) {
 	if paused == a.Paused() {
 		return
 	}
-	a.needSide().paused = paused
-	a.disturb()
+	a.NeedSide().Paused = paused
+	a.Disturb()
 }
 
 // Paused reports whether the agent ignores updates.
-func (a *Agent) Paused() bool { return a.side != nil && a.side.paused }
+func (a *Agent) Paused() bool { return a.Side != nil && a.Side.Paused }

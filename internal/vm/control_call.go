@@ -1,6 +1,6 @@
 package vm
 
-// Calls: a tree with its arguments, as a layer or a step of an agenda holds it.
+// Calls: a tree with its arguments, as a layer or a step of a plan holds it.
 
 import (
 	"strings"
@@ -74,8 +74,8 @@ func (c *Callable) callFrom(argument func(param int) unsafe.Pointer) Call {
 	return call
 }
 
-// describe writes a call for a person: "guard(post: vec(1, 2, 0))".
-func (c *Callable) describe(call Call) string {
+// Describe writes a call for a person: "guard(post: vec(1, 2, 0))".
+func (c *Callable) Describe(call Call) string {
 	if len(c.params) == 0 {
 		return c.Tree.Name
 	}

@@ -68,15 +68,16 @@ type Command struct {
 }
 
 type ledgerRecord struct {
-	order  Order
-	serial uint32 // of the latest command
+	Order  Order
+	Serial uint32 // of the latest command
 }
 
-type ledgerEntry struct {
-	reason     value.Tag
-	definition uint16
-	variant    uint8
-	progress   Progress
+// LedgerEntry is what the block holds of one command.
+type LedgerEntry struct {
+	Reason     value.Tag
+	Definition uint16
+	Variant    uint8
+	Progress   Progress
 }
 
 // What fits in an entry.
@@ -87,55 +88,57 @@ const (
 
 // LedgerSize is the room for a ledger, which is aligned to 8.
 func LedgerSize(capacity uint32) uint32 {
-	return uint32(unsafe.Sizeof(ledgerRecord{})) + capacity*uint32(unsafe.Sizeof(ledgerEntry{}))
+	return uint32(unsafe.Sizeof(ledgerRecord{})) + capacity*uint32(unsafe.Sizeof(LedgerEntry{}))
 }
 
-func (a *Agent) ledger() *ledgerRecord { return Cell[ledgerRecord](a, a.host.Program.Stack.LedgerAt) }
+// Ledger points at the latest command's serial and order.
+func (a *Agent) Ledger() *ledgerRecord { return Cell[ledgerRecord](a, a.host.Program.Stack.LedgerAt) }
 
-func (a *Agent) entry(serial uint32) *ledgerEntry {
+// Entry points at the place of a command, which newer ones take over.
+func (a *Agent) Entry(serial uint32) *LedgerEntry {
 	stack := a.host.Program.Stack
-	return Cell[ledgerEntry](a, stack.LedgerAt+Offset(LedgerSize(serial%stack.Capacity)))
+	return Cell[LedgerEntry](a, stack.LedgerAt+Offset(LedgerSize(serial%stack.Capacity)))
 }
 
-func (a *Agent) latestEntry() *ledgerEntry { return a.entry(a.ledger().serial) }
+func (a *Agent) latestEntry() *LedgerEntry { return a.Entry(a.Ledger().Serial) }
 
 // LatestCommand is the serial of the agent's latest command, or zero.
 func (a *Agent) LatestCommand() uint32 {
 	if stack := a.host.Program.Stack; stack == nil || stack.Capacity == 0 {
 		return 0
 	}
-	return a.ledger().serial
+	return a.Ledger().Serial
 }
 
 // openDefinition is that of the command which is not settled, or nil.
 func (a *Agent) openDefinition() *Definition {
-	if a.LatestCommand() == 0 || a.latestEntry().progress == noWork || a.latestEntry().progress.Settled() {
+	if a.LatestCommand() == 0 || a.latestEntry().Progress == NoWork || a.latestEntry().Progress.Settled() {
 		return nil
 	}
-	return &a.host.Program.Stack.Definitions[a.latestEntry().definition]
+	return &a.host.Program.Stack.Definitions[a.latestEntry().Definition]
 }
 
 // Command looks up a command, if the ledger still has it.
 func (a *Agent) Command(serial uint32) (c Command, known bool) {
 	p, latest := a.host.Program, a.LatestCommand()
-	if serial == 0 || serial > latest || latest-serial >= p.Stack.Capacity || a.entry(serial).progress == noWork {
+	if serial == 0 || serial > latest || latest-serial >= p.Stack.Capacity || a.Entry(serial).Progress == NoWork {
 		return c, false
 	}
-	entry := a.entry(serial)
-	c = Command{serial, int(entry.definition), int(entry.variant), entry.progress, p.Universe.Tags.Name(entry.reason), Order{}}
+	entry := a.Entry(serial)
+	c = Command{serial, int(entry.Definition), int(entry.Variant), entry.Progress, p.Universe.Tags.Name(entry.Reason), Order{}}
 	if serial == latest {
-		c.Order = a.ledger().order
+		c.Order = a.Ledger().Order
 	}
 	return c, true
 }
 
 // Submit accepts a command for an agent that has not ended, and returns its serial.
 func (a *Agent) Submit(definition, variant int, order Order) uint32 {
-	stack, ledger := a.host.Program.Stack, a.ledger()
+	stack, ledger := a.host.Program.Stack, a.Ledger()
 	a.settleCommand(Outcome{Progress: WorkCanceled, Reason: ReasonSuperseded})
-	serial := ledger.serial + 1
-	ledger.order, ledger.serial = order, serial
-	*a.latestEntry() = ledgerEntry{definition: uint16(definition), variant: uint8(variant), progress: WorkAccepted}
+	serial := ledger.Serial + 1
+	ledger.Order, ledger.Serial = order, serial
+	*a.latestEntry() = LedgerEntry{Definition: uint16(definition), Variant: uint8(variant), Progress: WorkAccepted}
 	if !stack.Definitions[definition].Custom {
 		a.layerChanged(stack.CommandLayer, a.tag(ReasonCommand))
 	}
@@ -158,11 +161,11 @@ func (a *Agent) Settle(serial uint32, outcome Outcome) bool {
 // one that has been superseded cannot cancel its successor, which is only accepted.
 // Nor can the step of a plan that is over, and no cleanup can turn a fault into a cancellation.
 func (a *Agent) CancelRunning(reason string) bool {
-	if g := a.governance(); a.faulting || g != nil && g.dropping {
+	if g := a.Control(); a.faulting || g != nil && g.dropping {
 		return false
 	}
 	serial := a.LatestCommand()
-	return serial != 0 && a.latestEntry().progress == WorkRunning && a.Settle(serial, Outcome{Progress: WorkCanceled, Reason: reason})
+	return serial != 0 && a.latestEntry().Progress == WorkRunning && a.Settle(serial, Outcome{Progress: WorkCanceled, Reason: reason})
 }
 
 // settleCommand ends the open command, if there is one. It calls no node.
@@ -172,12 +175,12 @@ func (a *Agent) settleCommand(outcome Outcome) {
 		return
 	}
 	entry := a.latestEntry()
-	if entry.progress, entry.reason = outcome.Progress, a.tag(outcome.Reason); !definition.Custom {
-		a.layerChanged(a.host.Program.Stack.CommandLayer, entry.reason)
+	if entry.Progress, entry.Reason = outcome.Progress, a.tag(outcome.Reason); !definition.Custom {
+		a.layerChanged(a.host.Program.Stack.CommandLayer, entry.Reason)
 	}
-	if g := a.governance(); g != nil && g.backed {
-		watcher := g.backend
-		if g.backed, g.backend = false, nil; watcher != nil {
+	if g := a.Control(); g != nil && g.Backed {
+		watcher := g.Backend
+		if g.Backed, g.Backend = false, nil; watcher != nil {
 			watcher(a, outcome)
 		}
 	}
@@ -186,33 +189,34 @@ func (a *Agent) settleCommand(outcome Outcome) {
 
 func (a *Agent) backendDue() bool {
 	definition := a.openDefinition()
-	return definition != nil && definition.Custom && a.latestEntry().progress == WorkAccepted
+	return definition != nil && definition.Custom && a.latestEntry().Progress == WorkAccepted
 }
 
 // startCommand writes the open command's context. A tree that a higher layer interrupted gets it again.
 func (a *Agent) startCommand() {
-	stack, definition, entry, order := a.host.Program.Stack, a.openDefinition(), a.latestEntry(), &a.ledger().order
+	stack, definition, entry, order := a.host.Program.Stack, a.openDefinition(), a.latestEntry(), &a.Ledger().Order
 	setKey(a, stack.Keys[KeyDefinition], definition.Name)
-	setKey(a, stack.Keys[KeyVariant], int64(entry.variant))
+	setKey(a, stack.Keys[KeyVariant], int64(entry.Variant))
 	setKey(a, stack.Keys[KeyTarget], order.Target)
 	setKey(a, stack.Keys[KeyLocation], order.Location)
 	setKey(a, stack.Keys[KeyRange], definition.Range)
 	setKey(a, stack.Keys[KeyHome], order.Home)
 	setKey(a, stack.Keys[KeyAgent], a.Self())
-	if entry.progress == WorkRunning {
+	if entry.Progress == WorkRunning {
 		return
 	}
-	entry.progress = WorkRunning
+	entry.Progress = WorkRunning
 	if a.announceCommand(nil); definition.Custom {
-		a.callBackend(false)
-		a.disturb() // its rows may read the keys
+		a.CallBackend(false)
+		a.Disturb() // its rows may read the keys
 	}
 }
 
-func (a *Agent) callBackend(resumed bool) {
+// CallBackend has the game carry out the latest command.
+func (a *Agent) CallBackend(resumed bool) {
 	command, _ := a.Command(a.LatestCommand())
-	g := a.needGovernance()
-	g.backed, g.backend = true, a.host.Program.Stack.OnBackend(a, command, resumed)
+	g := a.NeedControl()
+	g.Backed, g.Backend = true, a.host.Program.Stack.OnBackend(a, command, resumed)
 }
 
 func setKey[T any](a *Agent, key *Variable, to T) {

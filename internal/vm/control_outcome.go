@@ -29,7 +29,7 @@ type Progress uint8
 
 // The stages. From WorkSucceeded on, the work is settled.
 const (
-	noWork Progress = iota
+	NoWork Progress = iota
 	WorkAccepted
 	WorkRunning
 	WorkSucceeded
@@ -37,12 +37,13 @@ const (
 	WorkCanceled
 )
 
-func progressNames() []string {
+// ProgressNames names the stages, by their values.
+func ProgressNames() []string {
 	return []string{"none", "accepted", "running", "succeeded", "failed", "canceled"}
 }
 
 func (p Progress) String() string {
-	names := progressNames()
+	names := ProgressNames()
 	if int(p) >= len(names) {
 		return "invalid"
 	}
@@ -65,28 +66,28 @@ type Watcher func(*Agent, Outcome)
 
 // Later has a lone agent call notice once its update, or the host's call, is over.
 func (a *Agent) Later(notice func()) {
-	g := a.needGovernance()
-	g.notices = append(g.notices, notice)
+	g := a.NeedControl()
+	g.Notices = append(g.Notices, notice)
 }
 
-// deliverNotices keeps their order, though one of them may give rise to more.
-func (a *Agent) deliverNotices() {
-	g := a.governance()
-	if g == nil || g.delivering || len(g.notices) == 0 {
+// DeliverNotices keeps their order, though one of them may give rise to more.
+func (a *Agent) DeliverNotices() {
+	g := a.Control()
+	if g == nil || g.delivering || len(g.Notices) == 0 {
 		return
 	}
 	g.delivering = true
 	defer func() { g.delivering = false }()
-	for len(g.notices) > 0 {
-		notice := g.notices[0]
-		g.notices = slices.Delete(g.notices, 0, 1)
+	for len(g.Notices) > 0 {
+		notice := g.Notices[0]
+		g.Notices = slices.Delete(g.Notices, 0, 1)
 		notice()
 	}
 }
 
 // traceControl never faults the agent, which may be between two trees.
 func (a *Agent) traceControl(kind trace.Kind, text string) {
-	a.attempt(func() { a.traceText(kind, text) })
+	a.Attempt(func() { a.traceText(kind, text) })
 }
 
 func (o Outcome) String() string {

@@ -39,16 +39,17 @@ type Stack struct {
 	Owner any
 }
 
-type stackRecord struct {
-	generation uint32
-	reason     value.Tag // of the latest request that changed what is wanted
-	applied    int8      // the layer whose tree runs
-	// stale says that this layer has been given another tree, or none, since its tree started.
-	stale bool
+// StackRecord is what the block holds of the stack, apart from the layers' trees.
+type StackRecord struct {
+	Generation uint32
+	Reason     value.Tag // of the latest request that changed what is wanted
+	Applied    int8      // the layer whose tree runs
+	// Stale says that this layer has been given another tree, or none, since its tree started.
+	Stale bool
 }
 
 // StackSize is the room for a stackRecord, which is aligned to 4.
-const StackSize = uint32(unsafe.Sizeof(stackRecord{}))
+const StackSize = uint32(unsafe.Sizeof(StackRecord{}))
 
 // Assignment is a layer and its tree. With NoLayer it has no call.
 type Assignment struct {
@@ -56,23 +57,26 @@ type Assignment struct {
 	Call  Call
 }
 
-func (a *Agent) stackRecord() *stackRecord { return Cell[stackRecord](a, a.host.Program.Stack.At) }
+// StackRecord is only for a program that has layers.
+func (a *Agent) StackRecord() *StackRecord { return Cell[StackRecord](a, a.host.Program.Stack.At) }
 
-func (a *Agent) layerRoot(layer int) *uint16 {
+// LayerRoot points at a layer's entry of Stack.RootsAt.
+func (a *Agent) LayerRoot(layer int) *uint16 {
 	return Cell[uint16](a, a.host.Program.Stack.RootsAt+2*Offset(layer))
 }
 
 // fillStack puts the main tree of a new agent in the lowest layer.
 func (a *Agent) fillStack() {
 	if stack := a.host.Program.Stack; stack.Idle != 0 {
-		a.storeLayer(0, new(stack.Trees[0].Call()))
+		a.StoreLayer(0, new(stack.Trees[0].Call()))
 	}
 	a.chooseRequested()
 }
 
-func (a *Agent) storeLayer(layer int, call *Call) {
+// StoreLayer puts a tree in a layer, and asks for no switch.
+func (a *Agent) StoreLayer(layer int, call *Call) {
 	stack := a.host.Program.Stack
-	*a.layerRoot(layer) = call.root + 1
+	*a.LayerRoot(layer) = call.root + 1
 	for i, v := range stack.Trees[call.root].params {
 		v.Type.Copy(a.At(stack.Arguments[layer][call.root][i]), call.Argument(i))
 	}
@@ -83,7 +87,7 @@ func (a *Agent) occupied(layer int) bool {
 		definition := a.openDefinition()
 		return definition != nil && !definition.Custom
 	}
-	return *a.layerRoot(layer) != 0
+	return *a.LayerRoot(layer) != 0
 }
 
 // LayerCall is what a layer holds, if anything.
@@ -93,9 +97,9 @@ func (a *Agent) LayerCall(layer int) (call Call, occupied bool) {
 	case layer == NoLayer || !a.occupied(layer):
 		return call, false
 	case layer == stack.CommandLayer:
-		return a.openDefinition().Variants[a.latestEntry().variant], true
+		return a.openDefinition().Variants[a.latestEntry().Variant], true
 	}
-	root := *a.layerRoot(layer) - 1
+	root := *a.LayerRoot(layer) - 1
 	return stack.Trees[root].callFrom(func(param int) unsafe.Pointer { return a.At(stack.Arguments[layer][root][param]) }), true
 }
 
@@ -107,8 +111,8 @@ func (a *Agent) requestedLayer() int {
 	return layer
 }
 
-// requested is the highest layer that is occupied.
-func (a *Agent) requested() Assignment {
+// Requested is the highest layer that is occupied.
+func (a *Agent) Requested() Assignment {
 	layer := a.requestedLayer()
 	call, _ := a.LayerCall(layer)
 	return Assignment{layer, call}
@@ -119,13 +123,14 @@ func (a *Agent) Applied() Assignment {
 	if a.Status() != Running {
 		return Assignment{Layer: NoLayer}
 	}
-	return a.chosen()
+	return a.Chosen()
 }
 
-func (a *Agent) chosen() Assignment {
+// Chosen is the layer and the tree that run, or would if the agent were started.
+func (a *Agent) Chosen() Assignment {
 	p := a.host.Program
 	tree := p.Stack.Trees[*Cell[uint16](a, p.Regions[0].RootAt)]
-	return Assignment{int(a.stackRecord().applied), tree.callFrom(func(param int) unsafe.Pointer { return a.At(tree.params[param].At) })}
+	return Assignment{int(a.StackRecord().Applied), tree.callFrom(func(param int) unsafe.Pointer { return a.At(tree.params[param].At) })}
 }
 
 // Generation counts the trees that have been started.
@@ -133,7 +138,7 @@ func (a *Agent) Generation() uint32 {
 	if a.host.Program.Stack == nil {
 		return 0
 	}
-	return a.stackRecord().generation
+	return a.StackRecord().Generation
 }
 
 // SetLayer gives a layer a tree, or none for nil. It is not for the layer of the commands.
@@ -141,20 +146,20 @@ func (a *Agent) SetLayer(layer int, call *Call, reason value.Tag) {
 	if call == nil && !a.occupied(layer) {
 		return
 	}
-	if *a.layerRoot(layer) = 0; call != nil {
-		a.storeLayer(layer, call)
+	if *a.LayerRoot(layer) = 0; call != nil {
+		a.StoreLayer(layer, call)
 	}
 	a.layerChanged(layer, reason)
 	a.afterRequest()
 }
 
 func (a *Agent) layerChanged(layer int, reason value.Tag) {
-	record := a.stackRecord()
+	record := a.StackRecord()
 	if layer >= a.requestedLayer() {
-		record.reason = reason
+		record.Reason = reason
 	}
-	record.stale = record.stale || layer == int(record.applied)
-	if !a.busy && a.Status() != Running {
+	record.Stale = record.Stale || layer == int(record.Applied)
+	if !a.Busy && a.Status() != Running {
 		a.chooseRequested()
 	}
 }
@@ -162,17 +167,17 @@ func (a *Agent) layerChanged(layer int, reason value.Tag) {
 // KeepParams has the applied layer remember the params that the host gave its tree, for its next start.
 func (a *Agent) KeepParams() {
 	stack := a.host.Program.Stack
-	if stack == nil || a.stackRecord().stale {
+	if stack == nil || a.StackRecord().Stale {
 		return
 	}
-	if chosen := a.chosen(); chosen.Layer != NoLayer && chosen.Layer != stack.CommandLayer {
-		a.storeLayer(chosen.Layer, &chosen.Call)
+	if chosen := a.Chosen(); chosen.Layer != NoLayer && chosen.Layer != stack.CommandLayer {
+		a.StoreLayer(chosen.Layer, &chosen.Call)
 	}
 }
 
 func (a *Agent) switchWanted() bool {
-	record := a.stackRecord()
-	return record.stale || a.requestedLayer() != int(record.applied)
+	record := a.StackRecord()
+	return record.Stale || a.requestedLayer() != int(record.Applied)
 }
 
 // What a switch can be waiting for.
@@ -185,7 +190,7 @@ const (
 // PendingSwitch says why a switch is wanted, and what it waits for. That is empty if none is wanted.
 func (a *Agent) PendingSwitch() (reason, waitsFor string) {
 	switch {
-	case a.Status() != Running && !a.busy && a.requestedLayer() != NoLayer:
+	case a.Status() != Running && !a.Busy && a.requestedLayer() != NoLayer:
 		waitsFor = WaitsForStart
 	case !a.switchWanted():
 		return "", ""
@@ -194,15 +199,15 @@ func (a *Agent) PendingSwitch() (reason, waitsFor string) {
 	default:
 		waitsFor = WaitsForUpdate
 	}
-	return a.host.Program.Universe.Tags.Name(a.stackRecord().reason), waitsFor
+	return a.host.Program.Universe.Tags.Name(a.StackRecord().Reason), waitsFor
 }
 
-// notePending works out from the block whether the next safe point has work.
-func (a *Agent) notePending() {
+// NotePending works out from the block whether the next safe point has work.
+func (a *Agent) NotePending() {
 	if a.host.Program.Stack != nil && (a.switchWanted() || a.backendDue()) {
-		a.needGovernance().pending = true
-		a.disturb()
-	} else if g := a.governance(); g != nil {
+		a.NeedControl().pending = true
+		a.Disturb()
+	} else if g := a.Control(); g != nil {
 		g.pending = false
 	}
 }

@@ -33,8 +33,8 @@ func (t *Task) SetBehaviorHooks() {
 	t.Tick = func(_ unsafe.Pointer, a *Agent) Status {
 		switch ch := a.chainOf(t); {
 		case ch == nil:
-		case !a.inRanges(&ch.ranges) || len(ch.timeouts)+len(ch.tests) > 0 && !a.expected(ch):
-			a.wentGeneral = true
+		case !a.InRanges(&ch.ranges) || len(ch.timeouts)+len(ch.tests) > 0 && !a.expected(ch):
+			a.WentGeneral = true
 		default:
 			return a.answerFor(t, ch.leaf, a.askTask(ch.leaf))
 		}
@@ -48,7 +48,7 @@ func (a *Agent) chainOf(behavior *Task) *chain {
 
 func (a *Agent) expected(ch *chain) bool {
 	for _, at := range ch.timeouts {
-		if a.Due(*a.timer(at)) {
+		if a.Due(*a.Timer(at)) {
 			return false
 		}
 	}
@@ -68,18 +68,18 @@ func (a *Agent) cycle(behavior *Task) Status {
 		node = a.runningChild(node)
 	}
 	*Cell[uint16](a, behavior.Place) = 0
-	if node != nil && a.mark(node).running() && !a.witnessed() { // a chain tests conditions without visiting their nodes
+	if node != nil && a.Mark(node).Running() && !a.witnessed() { // a chain tests conditions without visiting their nodes
 		*Cell[uint16](a, behavior.Place) = node.chain
 	}
-	if a.plan != nil && a.plan.chained != nil && *Cell[uint16](a, behavior.Place) != 0 { // the chain may have a plan of its own
-		a.plan, a.wentGeneral = a.planOf(a.Deepest()), true
+	if a.Plan != nil && a.Plan.chained != nil && *Cell[uint16](a, behavior.Place) != 0 { // the chain may have a plan of its own
+		a.Plan, a.WentGeneral = a.PlanOf(a.Deepest()), true
 	}
 	return result
 }
 
 func (a *Agent) runningChild(node *Task) *Task {
 	for _, child := range node.Children {
-		if a.mark(child).running() {
+		if a.Mark(child).Running() {
 			return child
 		}
 	}
@@ -88,11 +88,20 @@ func (a *Agent) runningChild(node *Task) *Task {
 
 // answerFor turns what a leaf answered to a plan into what its behavior answers.
 func (a *Agent) answerFor(behavior, leaf *Task, answer Status) Status {
-	if answer == Running && *a.mark(leaf) == markRunning {
+	if answer == Running && *a.Mark(leaf) == MarkRunning {
 		return Running
 	}
 	// The answer waits in the leaf's mark, for the cycle to walk down to.
 	a.holdAnswer(leaf, answer)
 	a.resuming = true
 	return a.cycle(behavior)
+}
+
+// ForgetChains has each behavior tree visit its nodes again. Under a witness it notes no new chain.
+func (a *Agent) ForgetChains() {
+	for _, t := range a.host.Program.Tasks[1:] {
+		if t.Flow == FlowBehavior && a.IsLive(t.State) {
+			*Cell[uint16](a, t.Place) = 0
+		}
+	}
 }

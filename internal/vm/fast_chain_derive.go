@@ -13,24 +13,24 @@ const (
 
 // addChained gives a plan whose sole task is a behavior its plans for that
 // behavior's chains, and returns how much of the budget that took.
-func (p *Program) addChained(plan *fastPlan, budget int) (spent int) {
-	behavior := plan.soleTask
+func (p *Program) addChained(plan *FastPlan, budget int) (spent int) {
+	behavior := plan.SoleTask
 	if behavior == nil || behavior.Flow != FlowBehavior || len(behavior.chains) > budget {
 		return 0
 	}
 	base := *plan
-	plan.chained = slices.Repeat([]*fastPlan{plan}, len(behavior.chains))
+	plan.chained = slices.Repeat([]*FastPlan{plan}, len(behavior.chains))
 	for n, ch := range behavior.chains {
-		if ch == nil || len(ch.tests) > 0 || ch.leaf.Ticking == TickPolls || len(p.plans)+2 > maxPlanID {
+		if ch == nil || len(ch.tests) > 0 || ch.leaf.Ticking == TickPolls || len(p.Plans)+2 > maxPlanID {
 			continue
 		}
-		own, ranges := base, slices.Clone(base.ranges.list)
-		for _, r := range ch.ranges.list {
+		own, ranges := base, slices.Clone(base.Ranges.List)
+		for _, r := range ch.ranges.List {
 			ranges = narrow(ranges, r)
 		}
-		own.ranges, own.reads, own.unchained, own.steps, own.soleTask = newRangeSet(ranges), base.reads.With(ch.reads), plan, nil, nil
+		own.Ranges, own.Reads, own.unchained, own.Steps, own.SoleTask = newRangeSet(ranges), base.Reads.With(ch.reads), plan, nil, nil
 		if ch.leaf.ticksUnasked() {
-			own.steps, own.soleTask = []planStep{{task: ch.leaf}}, ch.leaf
+			own.Steps, own.SoleTask = []planStep{{task: ch.leaf}}, ch.leaf
 		}
 		plan.chained[n] = p.addPlan(&own)
 	}
@@ -80,11 +80,11 @@ func (t *Task) addChains(node *Task, way chain) {
 // expect adds a condition. It fails for one that cannot be asked twice, since
 // the real cycle asks again when a chain is broken.
 func (ch *chain) expect(cond *Cond, want bool) bool {
-	if cond.Reads.Calls || len(ch.ranges.list)+len(ch.tests)+len(ch.timeouts) >= maxChainChecks {
+	if cond.Reads.Calls || len(ch.ranges.List)+len(ch.tests)+len(ch.timeouts) >= maxChainChecks {
 		return false
 	}
 	ch.reads = ch.reads.With(cond.Reads)
-	if folded, ok := cond.fold(want, slices.Clone(ch.ranges.list)); ok {
+	if folded, ok := cond.fold(want, slices.Clone(ch.ranges.List)); ok {
 		ch.ranges = newRangeSet(folded)
 	} else {
 		ch.tests = append(slices.Clip(ch.tests), expectation{cond, want})

@@ -9,49 +9,49 @@ import "slices"
 // there is to it. Otherwise it reports false, having done nothing.
 func (a *Agent) passEvent() bool {
 	p := a.host.Program
-	in := a.inboxOf(p.Regions[0])
-	if in == nil || len(in.queue) != 1 || !a.side.hasOnlyEvents(in) {
+	in := a.InboxOf(p.Regions[0])
+	if in == nil || len(in.Queue) != 1 || !a.Side.hasOnlyEvents(in) {
 		return false
 	}
-	f := a.open(p.Regions[0])
-	plan := a.planOf(f.path[f.entered()-1]) // whatever disturbed the agent may have outdated its own
-	if !plan.passesEvents || f.latched() {
+	f := a.Open(p.Regions[0])
+	plan := a.PlanOf(f.Path[f.Entered()-1]) // whatever disturbed the agent may have outdated its own
+	if !plan.passesEvents || f.Latched() {
 		return false
 	}
 	for _, rule := range plan.eventRows {
-		if p.Universe.Tags.Matches(in.queue[0].Tag(), rule.Tag) {
+		if p.Universe.Tags.Matches(in.Queue[0].Tag(), rule.Tag) {
 			return false
 		}
 	}
 	wake := a.quietUntil(plan)
-	if a.now >= wake {
+	if a.Now >= wake {
 		return false
 	}
-	a.plan, a.wake, a.wentGeneral, in.due = plan, wake, true, 1
+	a.Plan, a.Wake, a.WentGeneral, in.due = plan, wake, true, 1
 	r := round{event: f.offer(in), polled: true}
-	in.offered = true
+	in.Offered = true
 	f.runEach(plan.effects, &r)
-	if a.wake == 0 || !a.inRanges(&plan.ranges) {
+	if a.Wake == 0 || !a.InRanges(&plan.Ranges) {
 		f.rounds(in, &r)
 		f.finishUpdate(stepTick)
 		return true
 	}
 	in.endTurn()
-	a.followSteps(plan)
+	a.FollowSteps(plan)
 	in.endUpdate()
 	return true
 }
 
-func (s *side) hasOnlyEvents(in *inbox) bool {
-	return len(in.requests)+len(in.broadcasts)+len(s.echoes) == 0 && s.unattended()
+func (s *Side) hasOnlyEvents(in *Inbox) bool {
+	return len(in.Requests)+len(in.Broadcasts)+len(s.DeferredBroadcasts) == 0 && s.unattended()
 }
 
-func (plan *fastPlan) deriveEventRows() {
+func (plan *FastPlan) deriveEventRows() {
 	for _, rule := range plan.rules {
 		if rule.Trigger == OnEvent {
 			plan.eventRows = append(plan.eventRows, rule)
 		}
 	}
 	continuous := func(effect *Rule) bool { return effect.Trigger == Continuous }
-	plan.passesEvents = plan.simple && !plan.ticksOnEvents && !slices.ContainsFunc(plan.effects, continuous)
+	plan.passesEvents = plan.Simple && !plan.ticksOnEvents && !slices.ContainsFunc(plan.effects, continuous)
 }

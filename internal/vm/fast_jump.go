@@ -13,13 +13,13 @@ type jump struct {
 	// departs says that it has a set or exits, and ticksLast that its last step enters the plan's sole task, a shared row.
 	departs, ticksLast bool
 
-	plan  *fastPlan
+	plan  *FastPlan
 	set   func(*Agent) // the row's
 	exits []exitStep
 	clear []maskedWord
 	steps *enterStep // a list, since a loop over it has least to save around its calls
 
-	change   change
+	change   Change
 	finished *State // whose result a search takes
 }
 
@@ -50,46 +50,46 @@ const (
 )
 
 // leaveRange finishes an update in which a folded row may hold.
-func (a *Agent) leaveRange(plan *fastPlan) {
+func (a *Agent) leaveRange(plan *FastPlan) {
 	if plan.unchained != nil {
-		a.plan, a.wentGeneral = plan.unchained, true
-		a.follow(plan.unchained)
+		a.Plan, a.WentGeneral = plan.unchained, true
+		a.Follow(plan.unchained)
 		return
 	}
-	if j := a.decide(&plan.shortcut); j != nil && a.unattended() {
-		a.take(j)
+	if j := a.Decide(&plan.Shortcut); j != nil && a.unattended() {
+		a.Take(j)
 		return
 	}
 	a.takeOver(stepScan, pickup{})
 }
 
-// take makes a jump, and goes on with the rest of the update.
-func (a *Agent) take(j *jump) {
-	if j.change.source != nil {
+// Take makes a jump, and goes on with the rest of the update.
+func (a *Agent) Take(j *jump) {
+	if j.change.Source != nil {
 		a.countTransition()
 	}
-	if a.wake = never; j.departs {
+	if a.Wake = Never; j.departs {
 		a.depart(j)
 	}
 	a.jump = j.id
 	a.clearWords(j.clear)
-	Cell[head](a, 0).leaf = j.leaf
+	Cell[Head](a, 0).Leaf = j.leaf
 	for step := j.steps; step != nil; step = step.next {
-		switch Cell[head](a, 0).entered = step.entered; step.kind {
+		switch Cell[Head](a, 0).Entered = step.entered; step.kind {
 		case enterSharedRow:
 			t := step.task
-			a.task, *a.mark(t) = t.ID, markRunning
-			if answer := t.Enter(t.Shared, a); answer != Running || *a.mark(t) != markRunning {
-				a.finishJump(j, step, a.recordResult(t, a.mark(t), answer))
+			a.Task, *a.Mark(t) = t.ID, MarkRunning
+			if answer := t.Enter(t.Shared, a); answer != Running || *a.Mark(t) != MarkRunning {
+				a.finishJump(j, step, a.recordResult(t, a.Mark(t), answer))
 				return
 			}
 		case enterBodyRow:
-			if result := a.enterTask(step.task); result != Running {
+			if result := a.EnterTask(step.task); result != Running {
 				a.finishJump(j, step, result)
 				return
 			}
 		case enterTimer:
-			a.startTimer(step.timer)
+			a.StartTimer(step.timer)
 		default:
 			if !a.takeEntryStep(j, step) {
 				return
@@ -100,28 +100,28 @@ func (a *Agent) take(j *jump) {
 	if j.mayBeArmed {
 		plan = a.heedArmed(plan)
 	}
-	Cell[head](a, 0).entered, a.jump, a.plan = j.entered, 0, plan
+	Cell[Head](a, 0).Entered, a.jump, a.Plan = j.entered, 0, plan
 	if len(plan.timed) > 0 {
-		a.wake = min(a.wake, a.firstTimer(plan))
+		a.Wake = min(a.Wake, a.firstTimer(plan))
 	} else if len(plan.timers) > 0 {
-		a.wake = min(a.wake, a.firstOf(plan.timers))
+		a.Wake = min(a.Wake, a.firstOf(plan.timers))
 	}
-	switch t := plan.soleTask; {
+	switch t := plan.SoleTask; {
 	case j.then == stepComplete:
 		// With something sent, the next update has to be a general one anyway.
-		if a.wake == 0 && (a.side == nil || !a.side.hasWork()) {
+		if a.Wake == 0 && (a.Side == nil || !a.Side.hasWork()) {
 			a.takeOver(stepComplete, pickup{})
 		}
-	case a.now >= a.wake:
+	case a.Now >= a.Wake:
 		a.takeOver(stepTick, pickup{})
 	case j.ticksLast: // which is known to run, and is the current node
-		if answer := t.Tick(t.Shared, a); answer != Running || a.now >= a.wake {
-			a.takeOverAfter(t, answer)
+		if answer := t.Tick(t.Shared, a); answer != Running || a.Now >= a.Wake {
+			a.TakeOverAfter(t, answer)
 		}
 	case t != nil:
 		a.followTask(t)
-	case len(plan.steps) > 0:
-		a.followSteps(plan)
+	case len(plan.Steps) > 0:
+		a.FollowSteps(plan)
 	}
 }
 
@@ -132,7 +132,7 @@ func (a *Agent) depart(j *jump) {
 	a.jump = j.id
 	for _, step := range j.exits {
 		if step.task != nil {
-			a.exitTask(step.task)
+			a.ExitTask(step.task)
 		} else {
 			a.cleanUp(step.state)
 			a.startCooldown(step.state)
@@ -141,13 +141,13 @@ func (a *Agent) depart(j *jump) {
 }
 
 // heedArmed is the plan to follow in place of one whose delayed rows may be armed.
-func (a *Agent) heedArmed(plan *fastPlan) *fastPlan {
+func (a *Agent) heedArmed(plan *FastPlan) *FastPlan {
 	switch {
 	case !a.anyArmed(plan):
-	case plan.armed != nil && !plan.armed.alwaysGeneral:
+	case plan.armed != nil && !plan.armed.AlwaysGeneral:
 		return plan.armed
 	default:
-		a.disturb()
+		a.Disturb()
 	}
 	return plan
 }
@@ -156,12 +156,12 @@ func (a *Agent) heedArmed(plan *fastPlan) *fastPlan {
 func (a *Agent) takeEntryStep(j *jump, step *enterStep) bool {
 	switch step.kind {
 	case enterBeginEntry:
-		*a.flags(step.state) = flagEntering
+		*a.Flags(step.state) = FlagEntering
 	case enterEndEntry:
 		a.exitTasks(step.state.Enter.Tasks)
-		*a.flags(step.state) = 0
+		*a.Flags(step.state) = 0
 	default:
-		if result := a.enterTask(step.task); result != Succeeded {
+		if result := a.EnterTask(step.task); result != Succeeded {
 			a.finishJump(j, step, result)
 			return false
 		}
@@ -172,16 +172,16 @@ func (a *Agent) takeEntryStep(j *jump, step *enterStep) bool {
 // finishJump hands over to the general code when a task's Enter has not answered as expected.
 func (a *Agent) finishJump(j *jump, step *enterStep, result Status) {
 	a.jump = 0
-	f := a.open(a.ownRegion())
+	f := a.Open(a.OwnRegion())
 	f.pickup = pickup{task: step.task, answer: result}
-	f.setChange(j.change)
+	f.SetChange(j.change)
 	if step.kind == enterEntryRow {
 		f.beginEntry(step.state)
 	} else {
 		f.beginBody(step.state)
 	}
-	f.enterWaiting()
-	f.setChange(change{})
+	f.EnterWaiting()
+	f.SetChange(Change{})
 	if j.finished != nil {
 		f.markOnce(j.finished, rowTaken)
 	}

@@ -11,17 +11,17 @@ const (
 )
 
 // planJump returns nil for a move that needs the general code. The start has no from and no rule.
-func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
-	if m.kind != moveSwitch || len(p.jumps) > maxJumps || m.leaf.Plan == nil || m.leaf.Plan.alwaysGeneral || m.leaf.Depth < m.base {
+func (p *Program) planJump(from, finished *State, rule *Rule, m Move) *jump {
+	if m.Kind != MoveSwitch || len(p.jumps) > maxJumps || m.Leaf.Plan == nil || m.Leaf.Plan.AlwaysGeneral || m.Leaf.Depth < m.Base {
 		return nil
 	}
-	if rule != nil && len(rule.Do) > 0 || finished != nil && finished.Depth < m.base {
+	if rule != nil && len(rule.Do) > 0 || finished != nil && finished.Depth < m.Base {
 		return nil
 	}
 	j := &jump{
-		id: uint16(len(p.jumps)), leaf: m.leaf.ID, entered: uint16(m.leaf.Depth + 1),
-		plan: m.leaf.Plan, finished: finished, change: change{source: from, target: m.leaf, base: m.base},
-		mayBeArmed: slices.ContainsFunc(m.leaf.Plan.delayed, func(r *Rule) bool { return r.State.Depth < m.base }),
+		id: uint16(len(p.jumps)), leaf: m.Leaf.ID, entered: uint16(m.Leaf.Depth + 1),
+		plan: m.Leaf.Plan, finished: finished, change: Change{Source: from, Target: m.Leaf, base: m.Base},
+		mayBeArmed: slices.ContainsFunc(m.Leaf.Plan.delayed, func(r *Rule) bool { return r.State.Depth < m.Base }),
 	}
 	if j.then = stepTick; from == nil || finished != nil {
 		j.then = stepComplete
@@ -29,14 +29,14 @@ func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
 	if rule != nil {
 		j.set = rule.Set
 	}
-	for s := from; s != nil && s.Depth >= m.base; s = s.Parent {
+	for s := from; s != nil && s.Depth >= m.Base; s = s.Parent {
 		if !j.addExit(s) {
 			return nil
 		}
 	}
 	j.departs = j.set != nil || len(j.exits) > 0
 	var steps []enterStep
-	for _, s := range j.plan.path[m.base:] {
+	for _, s := range j.plan.path[m.Base:] {
 		if len(steps)+len(s.Timed)+len(s.Enter.Tasks)+len(s.Body.Tasks) > maxJumpSteps {
 			return nil
 		}
@@ -49,7 +49,7 @@ func (p *Program) planJump(from, finished *State, rule *Rule, m move) *jump {
 		steps[i].next, j.steps = j.steps, &steps[i]
 	}
 	if last := len(steps) - 1; last >= 0 {
-		j.ticksLast = steps[last].kind == enterSharedRow && steps[last].task == j.plan.soleTask
+		j.ticksLast = steps[last].kind == enterSharedRow && steps[last].task == j.plan.SoleTask
 	}
 	p.jumps = append(p.jumps, j)
 	return j

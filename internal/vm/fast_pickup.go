@@ -26,7 +26,7 @@ func (p *pickup) recall(t *Task) (answer Status, last bool) {
 	return answer, true
 }
 
-func (f *frame) tick(t *Task) Status {
+func (f *Frame) tick(t *Task) Status {
 	if !f.pickup.catchingUp() || t.Ticking == TickOnTimer {
 		return f.tickTask(t)
 	}
@@ -37,18 +37,18 @@ func (f *frame) tick(t *Task) Status {
 }
 
 // enter is enterTask, except for the rows that a jump has entered already.
-func (f *frame) enter(t *Task) Status {
+func (f *Frame) enter(t *Task) Status {
 	if !f.pickup.catchingUp() {
-		return f.enterTask(t)
+		return f.EnterTask(t)
 	}
 	answer, _ := f.pickup.recall(t)
 	return answer
 }
 
-// takeOverAfter is a function of its own to keep the frames of its callers small.
+// TakeOverAfter is a function of its own to keep the frames of its callers small.
 //
 //go:noinline
-func (a *Agent) takeOverAfter(t *Task, answer Status) {
+func (a *Agent) TakeOverAfter(t *Task, answer Status) {
 	if t.behavior != nil {
 		t, answer = t.behavior, a.answerFor(t.behavior, t, answer)
 	}
@@ -57,13 +57,13 @@ func (a *Agent) takeOverAfter(t *Task, answer Status) {
 
 // takeOver runs the general code from some point of an update to its end.
 func (a *Agent) takeOver(from step, at pickup) {
-	f := a.open(a.ownRegion())
-	f.pickup, a.wentGeneral = at, true
-	if from == stepClock && a.side != nil {
+	f := a.Open(a.OwnRegion())
+	f.pickup, a.WentGeneral = at, true
+	if from == stepClock && a.Side != nil {
 		a.takeMail()
-		a.echo()
-		if g := a.side.governance; g.active() {
-			a.updateGoverned(g)
+		a.broadcastDeferred()
+		if g := a.Side.Control; g.Active() {
+			a.updateControlled(g)
 			return
 		}
 	}

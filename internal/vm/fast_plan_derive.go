@@ -11,7 +11,7 @@ const (
 
 func (p *Program) derivePlans() {
 	// The plan of an agent that has none of its own: wake is always zero with it.
-	p.plans = []*fastPlan{nil, {id: 1, alwaysGeneral: true}}
+	p.Plans = []*FastPlan{nil, {Id: 1, AlwaysGeneral: true}}
 	p.jumps = []*jump{nil}
 	budget := planBudget + planBudgetPerState*len(p.States)
 	cost := make([]int, len(p.States))
@@ -20,7 +20,7 @@ func (p *Program) derivePlans() {
 		if s.Parent != nil {
 			cost[s.ID] += cost[s.Parent.ID]
 		}
-		if cost[s.ID] <= budget && len(p.plans)+6 <= maxPlanID {
+		if cost[s.ID] <= budget && len(p.Plans)+6 <= maxPlanID {
 			budget -= cost[s.ID]
 			s.Plan = p.addPlan(derivePlan(s, variant{}))
 			if delayed := s.Plan.delayed; len(delayed) == 1 {
@@ -35,21 +35,21 @@ func (p *Program) derivePlans() {
 		}
 	}
 	p.deriveShortcuts()
-	for id := 2; id < len(p.plans); id++ {
-		if p.plans[id] == nil {
-			twin := *p.plans[id-1]
-			twin.id, twin.steps, twin.soleTask = uint16(id), nil, nil
-			p.plans[id] = &twin
+	for id := 2; id < len(p.Plans); id++ {
+		if p.Plans[id] == nil {
+			twin := *p.Plans[id-1]
+			twin.Id, twin.Steps, twin.SoleTask = uint16(id), nil, nil
+			p.Plans[id] = &twin
 		}
 	}
 }
 
-func (p *Program) addPlan(plan *fastPlan) *fastPlan {
-	if plan.id = uint16(len(p.plans)); plan.simple {
-		plan.simpleRepr = plan.ranges.pair.repr
+func (p *Program) addPlan(plan *FastPlan) *FastPlan {
+	if plan.Id = uint16(len(p.Plans)); plan.Simple {
+		plan.simpleRepr = plan.Ranges.pair.repr
 	}
-	if p.plans = append(p.plans, plan); plan.soleTask != nil {
-		p.plans = append(p.plans, nil) // for its twin, once it has its shortcuts
+	if p.Plans = append(p.Plans, plan); plan.SoleTask != nil {
+		p.Plans = append(p.Plans, nil) // for its twin, once it has its shortcuts
 	}
 	return plan
 }
@@ -62,9 +62,9 @@ type variant struct {
 	entry bool  // the deepest state's Entry is under way, or has failed
 }
 
-func derivePlan(deepest *State, v variant) *fastPlan {
-	entered := deepest.lineage()
-	plan := &fastPlan{rules: appendScanOrder(nil, entered), path: entered}
+func derivePlan(deepest *State, v variant) *FastPlan {
+	entered := deepest.Lineage()
+	plan := &FastPlan{rules: AppendScanOrder(nil, entered), path: entered}
 	for _, s := range entered {
 		if s.IsRoot() {
 			plan.addTree(s.Tree)
@@ -82,10 +82,10 @@ func derivePlan(deepest *State, v variant) *fastPlan {
 			if s != deepest {
 				step.current = entered[s.Depth+1].Tree
 			}
-			plan.steps = append(plan.steps, step)
+			plan.Steps = append(plan.Steps, step)
 			for _, link := range s.Links {
 				if link.Eligible != nil {
-					plan.reads = plan.reads.With(link.Eligible.Reads)
+					plan.Reads = plan.Reads.With(link.Eligible.Reads)
 				}
 			}
 		}
@@ -97,30 +97,30 @@ func derivePlan(deepest *State, v variant) *fastPlan {
 			plan.polled = append(plan.polled, polledRow{rule: rule, timer: rule.Timer, guard: guard})
 		}
 	}
-	plan.simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.alwaysGeneral
-	for _, step := range plan.steps {
-		plan.simple = plan.simple && step.task != nil
+	plan.Simple = len(plan.guards) == 0 && len(plan.trees) == 0 && !plan.AlwaysGeneral
+	for _, step := range plan.Steps {
+		plan.Simple = plan.Simple && step.task != nil
 	}
 	plan.deriveEventRows()
-	if plan.simple && len(plan.steps) == 1 {
-		if t := plan.steps[0].task; t.Flow != FlowRun && t.Ticking == TickAlways {
-			plan.soleTask = t
+	if plan.Simple && len(plan.Steps) == 1 {
+		if t := plan.Steps[0].task; t.Flow != FlowRun && t.Ticking == TickAlways {
+			plan.SoleTask = t
 		}
 	}
 	return plan
 }
 
-func (plan *fastPlan) addTree(tree *Tree) {
+func (plan *FastPlan) addTree(tree *Tree) {
 	if tree.evaluates() {
 		plan.evaluated = append(plan.evaluated, tree)
 	}
 	needed := tree.Refresh != nil
-	plan.reads = plan.reads.With(tree.RefreshReads)
+	plan.Reads = plan.Reads.With(tree.RefreshReads)
 	for _, e := range tree.Evaluators {
 		if e.Period != nil {
 			plan.timers = append(plan.timers, e.Timer)
 		} else if e.Tick != nil {
-			needed, plan.evaluatorsTick = true, true
+			needed, plan.EvaluatorsTick = true, true
 		}
 	}
 	if needed {
@@ -128,7 +128,7 @@ func (plan *fastPlan) addTree(tree *Tree) {
 	}
 }
 
-func (plan *fastPlan) addRule(rule *Rule) (guard bool) {
+func (plan *FastPlan) addRule(rule *Rule) (guard bool) {
 	if rule.Timer != 0 {
 		plan.timers = append(plan.timers, rule.Timer)
 	}
@@ -138,27 +138,27 @@ func (plan *fastPlan) addRule(rule *Rule) (guard bool) {
 	if rule.Delay != nil {
 		plan.delayed = append(plan.delayed, rule)
 	}
-	plan.reads = plan.reads.With(rule.If.Reads)
-	ranges, folded := rule.If.fold(false, plan.ranges.list)
-	if plan.ranges = newRangeSet(ranges); !folded {
+	plan.Reads = plan.Reads.With(rule.If.Reads)
+	ranges, folded := rule.If.fold(false, plan.Ranges.List)
+	if plan.Ranges = newRangeSet(ranges); !folded {
 		plan.guards = append(plan.guards, rule)
 	}
 	return !folded
 }
 
-func (plan *fastPlan) addArmed(rule *Rule) {
-	ranges, folded := rule.If.fold(true, plan.ranges.list)
-	plan.ranges = newRangeSet(ranges)
-	plan.alwaysGeneral = plan.alwaysGeneral || !folded
-	plan.timers, plan.reads = append(plan.timers, rule.Timer), plan.reads.With(rule.If.Reads)
+func (plan *FastPlan) addArmed(rule *Rule) {
+	ranges, folded := rule.If.fold(true, plan.Ranges.List)
+	plan.Ranges = newRangeSet(ranges)
+	plan.AlwaysGeneral = plan.AlwaysGeneral || !folded
+	plan.timers, plan.Reads = append(plan.timers, rule.Timer), plan.Reads.With(rule.If.Reads)
 }
 
-func (plan *fastPlan) addTasks(s *State, entry bool) {
+func (plan *FastPlan) addTasks(s *State, entry bool) {
 	if len(s.Tasks) > 0 || len(s.Links) > 0 {
 		plan.withWork = append(plan.withWork, s)
 	}
 	for _, t := range s.Tasks {
-		plan.alwaysGeneral = plan.alwaysGeneral || t.Decide != nil
+		plan.AlwaysGeneral = plan.AlwaysGeneral || t.Decide != nil
 		if t.Timer != 0 {
 			plan.timed = append(plan.timed, timedTask{mark: t.Mark, timer: t.Timer, task: t})
 		}
@@ -170,8 +170,8 @@ func (plan *fastPlan) addTasks(s *State, entry bool) {
 	}
 	for _, t := range g.Tasks {
 		if t.ticksUnasked() {
-			plan.steps = append(plan.steps, planStep{task: t})
-			plan.reads = plan.reads.With(t.Reads)
+			plan.Steps = append(plan.Steps, planStep{task: t})
+			plan.Reads = plan.Reads.With(t.Reads)
 		}
 	}
 }

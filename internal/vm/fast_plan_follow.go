@@ -2,18 +2,18 @@ package vm
 
 // An update by the plan.
 
-// follow runs an update by the agent's plan, as far as that goes.
-func (a *Agent) follow(plan *fastPlan) {
+// Follow runs an update by the agent's plan, as far as that goes.
+func (a *Agent) Follow(plan *FastPlan) {
 	if len(plan.trees) > 0 {
 		for _, tree := range plan.trees {
 			a.evaluate(tree)
 		}
-		if a.now >= a.wake {
+		if a.Now >= a.Wake {
 			a.takeOver(stepScan, pickup{})
 			return
 		}
 	}
-	if !a.inRanges(&plan.ranges) {
+	if !a.InRanges(&plan.Ranges) {
 		a.leaveRange(plan)
 		return
 	}
@@ -23,12 +23,12 @@ func (a *Agent) follow(plan *fastPlan) {
 			return
 		}
 	}
-	a.followSteps(plan)
+	a.FollowSteps(plan)
 }
 
-// followSteps is step 4 by the plan. It reports whether the plan still has the update.
-func (a *Agent) followSteps(plan *fastPlan) bool {
-	for _, step := range plan.steps {
+// FollowSteps is step 4 by the plan. It reports whether the plan still has the update.
+func (a *Agent) FollowSteps(plan *FastPlan) bool {
+	for _, step := range plan.Steps {
 		if step.task != nil && !a.followTask(step.task) || step.task == nil && !a.followCandidates(step.state, step.current) {
 			return false
 		}
@@ -38,22 +38,22 @@ func (a *Agent) followSteps(plan *fastPlan) bool {
 
 // followTask ticks a task, and reports whether the plan still has the update.
 func (a *Agent) followTask(t *Task) bool {
-	if *a.mark(t) != markRunning {
+	if *a.Mark(t) != MarkRunning {
 		return true
 	}
-	a.task = t.ID
-	if answer := t.Tick(a.DataOf(t), a); answer != Running || a.now >= a.wake {
-		a.takeOverAfter(t, answer)
+	a.Task = t.ID
+	if answer := t.Tick(a.DataOf(t), a); answer != Running || a.Now >= a.Wake {
+		a.TakeOverAfter(t, answer)
 		return false
 	}
 	return true
 }
 
 func (a *Agent) followCandidates(s *State, current *Tree) bool {
-	if *a.flags(s)&(flagEntering|flagFinished) != 0 {
+	if *a.Flags(s)&(FlagEntering|FlagFinished) != 0 {
 		return true
 	}
-	if winner := a.firstEligible(s); winner != current || a.now >= a.wake {
+	if winner := a.firstEligible(s); winner != current || a.Now >= a.Wake {
 		a.takeOver(stepTick, pickup{state: s, winner: winner})
 		return false
 	}

@@ -11,11 +11,11 @@ import (
 
 // Update runs one update of a lone agent.
 func (a *Agent) Update(dt time.Duration) Status {
-	plan, now := a.plan, a.now+dt
-	if plan == nil || a.busy || a.visiting || a.side != nil && (a.side.paused || a.side.mailbox != nil) || dt < 0 || uint64(now) >= uint64(a.wake) {
+	plan, now := a.Plan, a.Now+dt
+	if plan == nil || a.Busy || a.visiting || a.Side != nil && (a.Side.Paused || a.Side.Mailbox != nil) || dt < 0 || uint64(now) >= uint64(a.Wake) {
 		return a.updateFully(dt)
 	}
-	switch p, base := &plan.ranges.pair, a.At(Loc{Space: plan.ranges.base.Space}); plan.simpleRepr {
+	switch p, base := &plan.Ranges.pair, a.At(Loc{Space: plan.Ranges.base.Space}); plan.simpleRepr {
 	case value.F32:
 		if outside[float32](base, p.at[0], &p.gate[0]) || outside[float32](base, p.at[1], &p.gate[1]) {
 			return a.updateFully(dt)
@@ -25,37 +25,37 @@ func (a *Agent) Update(dt time.Duration) Status {
 			return a.updateFully(dt)
 		}
 	default:
-		if !plan.simple || !a.inRanges(&plan.ranges) {
+		if !plan.Simple || !a.InRanges(&plan.Ranges) {
 			return a.updateFully(dt)
 		}
 	}
-	a.now, a.delta = now, dt
-	a.updates++
-	if len(plan.steps) == 0 { // nothing so far can panic, so an agent that only waits is spared the defer
+	a.Now, a.Dt = now, dt
+	a.Updates++
+	if len(plan.Steps) == 0 { // nothing so far can panic, so an agent that only waits is spared the defer
 		return Running
 	}
 	return a.tickGuarded(plan)
 }
 
-func (a *Agent) tickGuarded(plan *fastPlan) (status Status) {
+func (a *Agent) tickGuarded(plan *FastPlan) (status Status) {
 	defer func() {
-		if a.busy {
-			a.concludeWith(Running, recover())
+		if a.Busy {
+			a.ConcludeWith(Running, recover())
 			status = a.Status()
 		}
 	}()
-	a.busy = true
-	t := plan.soleTask
-	if t == nil || *a.mark(t) != markRunning {
-		a.followSteps(plan)
+	a.Busy = true
+	t := plan.SoleTask
+	if t == nil || *a.Mark(t) != MarkRunning {
+		a.FollowSteps(plan)
 		return
 	}
-	a.task = t.ID
-	if answer := t.Tick(a.DataOf(t), a); answer != Running || a.now >= a.wake {
-		a.takeOverAfter(t, answer)
+	a.Task = t.ID
+	if answer := t.Tick(a.DataOf(t), a); answer != Running || a.Now >= a.Wake {
+		a.TakeOverAfter(t, answer)
 		return
 	}
-	a.busy = a.run != nil // a runner that was borrowed must be given back
+	a.Busy = a.Run != nil // a runner that was borrowed must be given back
 	return Running
 }
 
@@ -65,20 +65,20 @@ func (a *Agent) updateFully(dt time.Duration) Status {
 }
 
 func (a *Agent) updateGuarded(dt time.Duration) {
-	if a.plan == nil || a.busy || a.visiting {
+	if a.Plan == nil || a.Busy || a.visiting {
 		return
 	}
-	if a.side != nil {
-		if a.side.paused {
+	if a.Side != nil {
+		if a.Side.Paused {
 			return
 		}
-		a.side.tap.begin(false, dt)
-		a.checkMail()
+		a.beginRecorded(false, dt)
+		a.CheckMail()
 	}
-	a.delta = max(dt, 0)
-	a.now = min(later(a.now, a.delta), never-1)
-	a.updates++
-	a.busy = true
+	a.Dt = max(dt, 0)
+	a.Now = min(Later(a.Now, a.Dt), Never-1)
+	a.Updates++
+	a.Busy = true
 	defer a.conclude(Running)
-	a.advance()
+	a.Advance()
 }

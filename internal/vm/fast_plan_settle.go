@@ -8,53 +8,53 @@ import (
 
 // finishUpdate runs the agent's own path from a step to the end of the update.
 // Where step 3 leaves the states at rest, their plan does the ticking.
-func (f *frame) finishUpdate(from step) {
-	f.wentGeneral = true
-	wasLatched := f.latched() // then step 5 may have work that it put off
+func (f *Frame) finishUpdate(from step) {
+	f.WentGeneral = true
+	wasLatched := f.Latched() // then step 5 may have work that it put off
 	f.decideFrom(from)
 	if from == stepComplete || wasLatched || f.pickup.catchingUp() || !f.tickByPlan() {
 		f.tickFrom(from)
-		f.settle()
+		f.Settle()
 	}
 }
 
 // tickByPlan is steps 4 and 5. It reports false, having done nothing, if they need the general code.
-func (f *frame) tickByPlan() bool {
-	if !f.running() || f.latched() {
+func (f *Frame) tickByPlan() bool {
+	if !f.Running() || f.Latched() {
 		return false
 	}
-	plan := f.planOf(f.path[f.entered()-1])
-	if plan.alwaysGeneral || plan.ticksOnEvents || (plan.unchained != nil || plan.stalledIn != nil) && (f.side.forcing() || !f.inRanges(&plan.ranges)) {
+	plan := f.PlanOf(f.Path[f.Entered()-1])
+	if plan.AlwaysGeneral || plan.ticksOnEvents || (plan.unchained != nil || plan.stalledIn != nil) && (f.Side.forcing() || !f.InRanges(&plan.Ranges)) {
 		return false
 	}
-	switch f.plan, f.wake = plan, f.quietUntil(plan); {
-	case f.now < f.wake:
-		f.followSteps(plan)
-	case f.wake == 0 || !f.tickWithTimers(plan):
+	switch f.Plan, f.Wake = plan, f.quietUntil(plan); {
+	case f.Now < f.Wake:
+		f.FollowSteps(plan)
+	case f.Wake == 0 || !f.tickWithTimers(plan):
 		return false
 	}
-	if f.side != nil {
-		if f.endInbox(); f.side.hasWork() {
-			f.disturb()
+	if f.Side != nil {
+		if f.endInbox(); f.Side.hasWork() {
+			f.Disturb()
 		}
 	}
 	return true
 }
 
-// settle ends a general update by finding out whether a plan can take the next, and until when.
-func (f *frame) settle() {
-	if !f.running() {
+// Settle ends a general update by finding out whether a plan can take the next, and until when.
+func (f *Frame) Settle() {
+	if !f.Running() {
 		return
 	}
-	plan := f.planOf(f.path[f.entered()-1])
-	f.plan, f.wake = plan, 0
-	if !plan.alwaysGeneral && !f.latched() && (f.side == nil || !f.side.hasWork()) {
-		f.wake = f.quietUntil(plan)
+	plan := f.PlanOf(f.Path[f.Entered()-1])
+	f.Plan, f.Wake = plan, 0
+	if !plan.AlwaysGeneral && !f.Latched() && (f.Side == nil || !f.Side.hasWork()) {
+		f.Wake = f.quietUntil(plan)
 	}
 }
 
 // quietUntil is when the first timer is due, or zero if the states have other work at hand.
-func (a *Agent) quietUntil(plan *fastPlan) time.Duration {
+func (a *Agent) quietUntil(plan *FastPlan) time.Duration {
 	if a.anyArmed(plan) {
 		return 0
 	}
@@ -63,7 +63,7 @@ func (a *Agent) quietUntil(plan *fastPlan) time.Duration {
 			return 0
 		}
 		for _, t := range s.Tasks {
-			if *a.mark(t)&markPending != 0 {
+			if *a.Mark(t)&MarkPending != 0 {
 				return 0
 			}
 		}
@@ -71,9 +71,9 @@ func (a *Agent) quietUntil(plan *fastPlan) time.Duration {
 	return a.firstTimer(plan)
 }
 
-func (a *Agent) anyArmed(plan *fastPlan) bool {
+func (a *Agent) anyArmed(plan *FastPlan) bool {
 	for _, rule := range plan.delayed {
-		if *a.timer(rule.Timer) != never {
+		if *a.Timer(rule.Timer) != Never {
 			return true
 		}
 	}
@@ -81,18 +81,18 @@ func (a *Agent) anyArmed(plan *fastPlan) bool {
 }
 
 func (a *Agent) firstOf(timers []Offset) time.Duration {
-	first := never
+	first := Never
 	for _, at := range timers {
-		first = min(first, *a.timer(at))
+		first = min(first, *a.Timer(at))
 	}
 	return max(first, 0)
 }
 
-func (a *Agent) firstTimer(plan *fastPlan) time.Duration {
+func (a *Agent) firstTimer(plan *FastPlan) time.Duration {
 	first := a.firstOf(plan.timers)
 	for i := range plan.timed {
-		if t := &plan.timed[i]; *Cell[mark](a, t.mark) == markRunning {
-			first = min(first, *a.timer(t.timer))
+		if t := &plan.timed[i]; *Cell[Mark](a, t.mark) == MarkRunning {
+			first = min(first, *a.Timer(t.timer))
 		}
 	}
 	return max(first, 0)
@@ -101,19 +101,19 @@ func (a *Agent) firstTimer(plan *fastPlan) time.Duration {
 // stateRests reports whether step 4 would only tick the state's running rows,
 // and step 5 would do nothing for it.
 func (a *Agent) stateRests(s *State) bool {
-	fl := *a.flags(s)
-	if fl&flagFinished != 0 {
-		return fl&(flagNews|flagPassOver) == 0 && (fl&flagSpent != 0 || !s.claimable[fl.result()])
+	fl := *a.Flags(s)
+	if fl&FlagFinished != 0 {
+		return fl&(FlagNews|FlagPassOver) == 0 && (fl&FlagSpent != 0 || !s.claimable[fl.Result()])
 	}
-	if fl.result() != Unset {
+	if fl.Result() != Unset {
 		return false
 	}
 	g := &s.Body
-	if fl&flagEntering != 0 {
+	if fl&FlagEntering != 0 {
 		// States are entered below an Entry only after a rare return.
 		if g = &s.Enter; a.Deepest() != s {
 			return false
 		}
 	}
-	return !g.InOrder || a.mark(g.Tasks[*a.currentRow(g)]).running()
+	return !g.InOrder || a.Mark(g.Tasks[*a.CurrentRow(g)]).Running()
 }

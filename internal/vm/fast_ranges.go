@@ -28,7 +28,7 @@ func (f *family) add(r *Range) {
 
 // rangeSet is ranges that must all hold.
 type rangeSet struct {
-	list []Range
+	List []Range
 	family
 	pair pair
 }
@@ -38,11 +38,11 @@ type rangeSet struct {
 type pair struct {
 	repr value.Repr // Other for any other ranges
 	at   [2]Offset
-	gate gate
+	gate Gate
 }
 
 func newRangeSet(list []Range) rangeSet {
-	set := rangeSet{list: list}
+	set := rangeSet{List: list}
 	for i := range list {
 		set.add(&list[i])
 	}
@@ -50,18 +50,19 @@ func newRangeSet(list []Range) rangeSet {
 		set.pair.repr = set.repr
 		for i, r := range []Range{list[0], list[n-1]} {
 			set.pair.at[i] = r.At.Offset
-			setBounds(&set.pair.gate[i], r)
+			SetBounds(&set.pair.gate[i], r)
 		}
 	}
 	return set
 }
 
-func outside[T gateable](base unsafe.Pointer, at Offset, bounds *[2]uint64) bool {
+func outside[T Gateable](base unsafe.Pointer, at Offset, bounds *[2]uint64) bool {
 	v := *(*T)(unsafe.Add(base, at))
 	return !(v >= *(*T)(unsafe.Pointer(&bounds[0])) && v <= *(*T)(unsafe.Pointer(&bounds[1]))) //nolint:staticcheck // NaN is outside
 }
 
-func (r *Range) holds(v float64) bool { return v >= r.Low && v <= r.High }
+// Holds tests a value of the range's field.
+func (r *Range) Holds(v float64) bool { return v >= r.Low && v <= r.High }
 
 func floatAt[T float32 | float64](base unsafe.Pointer, r *Range) float64 {
 	return float64(*(*T)(unsafe.Add(base, r.At.Offset)))
@@ -79,14 +80,14 @@ func (r Range) Test() func(*Agent) bool {
 	case value.I64:
 		return testOf[int64](r)
 	default:
-		return func(a *Agent) bool { return r.holds(r.Repr.LoadFloat(a.At(r.At))) }
+		return func(a *Agent) bool { return r.Holds(r.Repr.LoadFloat(a.At(r.At))) }
 	}
 }
 
 // testOf is not inlined, since the compiler would then inline nothing into its closure.
 //
 //go:noinline
-func testOf[T gateable](r Range) func(*Agent) bool {
+func testOf[T Gateable](r Range) func(*Agent) bool {
 	at, low, high := r.At, r.Low, r.High
 	return func(a *Agent) bool {
 		v := float64(*(*T)(a.At(at)))
@@ -94,27 +95,28 @@ func testOf[T gateable](r Range) func(*Agent) bool {
 	}
 }
 
-func (a *Agent) inRanges(set *rangeSet) bool {
+// InRanges reports whether all of them hold.
+func (a *Agent) InRanges(set *rangeSet) bool {
 	base := a.At(Loc{Space: set.base.Space})
 	if p := &set.pair; p.repr == value.F32 {
 		return !outside[float32](base, p.at[0], &p.gate[0]) && !outside[float32](base, p.at[1], &p.gate[1])
 	}
-	switch list := set.list; set.repr {
+	switch list := set.List; set.repr {
 	case value.F32:
 		for i := range list {
-			if r := &list[i]; !r.holds(floatAt[float32](base, r)) {
+			if r := &list[i]; !r.Holds(floatAt[float32](base, r)) {
 				return false
 			}
 		}
 	case value.F64:
 		for i := range list {
-			if r := &list[i]; !r.holds(floatAt[float64](base, r)) {
+			if r := &list[i]; !r.Holds(floatAt[float64](base, r)) {
 				return false
 			}
 		}
 	default:
 		for i := range list {
-			if r := &list[i]; !r.holds(r.Repr.LoadFloat(a.At(r.At))) {
+			if r := &list[i]; !r.Holds(r.Repr.LoadFloat(a.At(r.At))) {
 				return false
 			}
 		}
@@ -122,18 +124,18 @@ func (a *Agent) inRanges(set *rangeSet) bool {
 	return true
 }
 
-// gate holds a plan's least and greatest value for each fused field, in that field's own type.
-type gate [2][2]uint64
+// Gate holds a plan's least and greatest value for each fused field, in that field's own type.
+type Gate [2][2]uint64
 
-// gateable is the types that can be fused.
-type gateable interface {
+// Gateable is the types that can be fused.
+type Gateable interface {
 	float32 | float64 | int32 | int64
 }
 
-func bound[T gateable](word *uint64) *T { return (*T)(unsafe.Pointer(word)) }
+func bound[T Gateable](word *uint64) *T { return (*T)(unsafe.Pointer(word)) }
 
-// setBounds narrows a range to the values that its field's type has.
-func setBounds(bounds *[2]uint64, r Range) {
+// SetBounds narrows a range to the values that its field's type has.
+func SetBounds(bounds *[2]uint64, r Range) {
 	switch r.Repr {
 	case value.F64:
 		*bound[float64](&bounds[0]), *bound[float64](&bounds[1]) = r.Low, r.High

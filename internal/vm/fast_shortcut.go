@@ -21,14 +21,14 @@ type shortcut struct {
 }
 
 func (d *decision) next(v float64) *decision {
-	if d.test.holds(v) {
+	if d.test.Holds(v) {
 		return d.yes
 	}
 	return d.no
 }
 
-// decide follows a decision tree to its jump, or to nil.
-func (a *Agent) decide(s *shortcut) *jump {
+// Decide follows a decision tree to its jump, or to nil.
+func (a *Agent) Decide(s *shortcut) *jump {
 	d := s.top
 	if d == nil {
 		return nil

@@ -32,19 +32,19 @@ func (p *Program) deriveShortcuts() {
 	}
 	for _, s := range p.States[1:] {
 		plan := s.Plan
-		if plan == nil || plan.alwaysGeneral || s.Tree.Region.Index != 0 {
+		if plan == nil || plan.AlwaysGeneral || s.Tree.Region.Index != 0 {
 			continue
 		}
 		d.deepest = s
-		if len(plan.ranges.list) > 0 {
-			plan.shortcut = d.shortcut(nil, nil)
+		if len(plan.Ranges.List) > 0 {
+			plan.Shortcut = d.shortcut(nil, nil)
 		}
 		for i, row := range plan.polled {
 			if row.timer != 0 && !row.rule.ReadsEvent {
 				plan.polled[i].shortcut = d.shortcut(row.rule, nil)
 			}
 		}
-		if len(plan.steps) == 0 && s.claimable[Succeeded] && len(s.Body.Tasks) > 0 && !s.Repeat && len(p.plans) < maxPlanID {
+		if len(plan.Steps) == 0 && s.claimable[Succeeded] && len(s.Body.Tasks) > 0 && !s.Repeat && len(p.Plans) < maxPlanID {
 			d.addStalled(p, s)
 		}
 		for i := range plan.timed {
@@ -71,12 +71,12 @@ func (d *deriver) addStalled(p *Program, s *State) {
 		return
 	}
 	plan := derivePlan(s, variant{})
-	ranges := plan.ranges.list
+	ranges := plan.Ranges.List
 	for _, k := range known {
 		ranges = narrow(ranges, k.Range)
-		plan.reads.Spaces |= 1 << k.At.Space &^ 1
+		plan.Reads.Spaces |= 1 << k.At.Space &^ 1
 	}
-	plan.ranges = newRangeSet(ranges)
+	plan.Ranges = newRangeSet(ranges)
 	plan.stalledIn, s.Plan.stalled = s, p.addPlan(plan)
 }
 
@@ -129,13 +129,13 @@ func (d *deriver) run(script []bool) (o *oracle) {
 	}()
 	switch f := d.stage(o); {
 	case d.deepest == nil:
-		o.move = switchTo(f.selectAtStart(f.path[0]), 0)
+		o.move = switchTo(f.selectAtStart(f.Path[0]), 0)
 	case d.due != nil:
 		_ = f.holds(d.due, nil) && f.take(d.due, nil)
 	case d.finished == nil:
 		f.scanStep()
 	default:
-		*f.flags(d.finished) = flags(Succeeded) | flagFinished | flagPassOver
+		*f.Flags(d.finished) = Flags(Succeeded) | FlagFinished | FlagPassOver
 		f.search(d.finished)
 	}
 	o.idle = o.rule == nil
@@ -143,18 +143,18 @@ func (d *deriver) run(script []bool) (o *oracle) {
 }
 
 // stage puts the agent in the deepest state, with no result and no timer due.
-func (d *deriver) stage(o *oracle) *frame {
+func (d *deriver) stage(o *oracle) *Frame {
 	a, region := d.agent, d.agent.host.Program.Regions[0]
 	deepest := cmp.Or(d.deepest, region.Roots[0])
 	for _, s := range deepest.Plan.withWork {
-		*a.flags(s) = 0
+		*a.Flags(s) = 0
 	}
 	for _, at := range deepest.Plan.timers {
-		*a.timer(at) = never
+		*a.Timer(at) = Never
 	}
-	h := Cell[head](a, 0)
-	h.leaf, h.entered, h.status = deepest.ID, uint16(deepest.Depth+1), Running
-	f := a.open(region)
+	h := Cell[Head](a, 0)
+	h.Leaf, h.Entered, h.Status = deepest.ID, uint16(deepest.Depth+1), Running
+	f := a.Open(region)
 	f.oracle = o
 	return f
 }

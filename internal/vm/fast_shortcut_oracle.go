@@ -18,7 +18,7 @@ type oracle struct {
 	open *Range
 	idle bool // it ran to its end and took no row
 	rule *Rule
-	move move
+	move Move
 }
 
 // knowledge is what the answers so far say of a field: it is in the range, or NaN.
@@ -38,7 +38,7 @@ func (o *oracle) giveUp() {
 	}
 }
 
-func (o *oracle) conclude(rule *Rule, m move) { o.rule, o.move = rule, m }
+func (o *oracle) conclude(rule *Rule, m Move) { o.rule, o.move = rule, m }
 
 func (o *oracle) answer(c *Cond) bool {
 	if o.questions++; c.Formula == nil || o.questions > maxQuestions {
@@ -92,6 +92,6 @@ func (o *oracle) about(field Field) *knowledge {
 			return &o.known[i]
 		}
 	}
-	o.known = append(o.known, knowledge{Range: anyValue(field)})
+	o.known = append(o.known, knowledge{Range: AnyValue(field)})
 	return &o.known[len(o.known)-1]
 }

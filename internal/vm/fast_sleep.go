@@ -2,12 +2,12 @@ package vm
 
 // When the tasks of a plan let a crowd's agent sleep.
 
-// canSleep reports whether step 4 by the plan would only read. If nothing
+// CanSleep reports whether step 4 by the plan would only read. If nothing
 // happens in that update, the next would only read the same things again.
-func (a *Agent) canSleep(plan *fastPlan, announced uint64) bool {
-	for _, step := range plan.steps {
+func (a *Agent) CanSleep(plan *FastPlan, announced uint64) bool {
+	for _, step := range plan.Steps {
 		t := step.task
-		if t != nil && t.Ticking == TickAlways && *a.mark(t) == markRunning &&
+		if t != nil && t.Ticking == TickAlways && *a.Mark(t) == MarkRunning &&
 			(t.Flow != FlowBehavior || !a.behaviorRests(t, announced)) {
 			return false
 		}
@@ -18,7 +18,7 @@ func (a *Agent) canSleep(plan *fastPlan, announced uint64) bool {
 // behaviorRests reports whether a cycle would only read, and only what changes by the host's word.
 func (a *Agent) behaviorRests(behavior *Task, announced uint64) bool {
 	if ch := a.chainOf(behavior); ch != nil {
-		return ch.reads.steady(announced) && !ch.leaf.ticksUnasked()
+		return ch.reads.Steady(announced) && !ch.leaf.ticksUnasked()
 	}
 	return a.nodeRests(behavior.Children[0])
 }
@@ -28,7 +28,7 @@ func (a *Agent) behaviorRests(behavior *Task, announced uint64) bool {
 func (a *Agent) nodeRests(t *Task) bool {
 	switch t.Flow {
 	case FlowLeaf:
-		return a.mark(t).running() && !t.ticksUnasked()
+		return a.Mark(t).Running() && !t.ticksUnasked()
 	case FlowRun, FlowWhile:
 		return false
 	case FlowCustom:
@@ -36,21 +36,21 @@ func (a *Agent) nodeRests(t *Task) bool {
 			return false
 		}
 	case FlowDelay:
-		if *a.timer(t.Timer) != never {
-			return a.mark(t).running()
+		if *a.Timer(t.Timer) != Never {
+			return a.Mark(t).Running()
 		}
 	case FlowInclude:
 		if t.Tree.evaluates() {
 			return false
 		}
 	default:
-		if t.Reactive && (t.Flow == FlowBranch || *a.place(t) > 0) {
+		if t.Reactive && (t.Flow == FlowBranch || *a.Place(t) > 0) {
 			return false
 		}
 	}
 	running := false
 	for _, child := range t.Children {
-		if a.mark(child).running() {
+		if a.Mark(child).Running() {
 			if !a.nodeRests(child) {
 				return false
 			}

@@ -20,9 +20,9 @@ type timedTask struct {
 	shortcut shortcut // the search for that result
 }
 
-// followTimers runs an update in which a timer is due, or the agent has been disturbed.
-func (a *Agent) followTimers(plan *fastPlan) {
-	if a.wake == 0 || !a.unattended() {
+// FollowTimers runs an update in which a timer is due, or the agent has been disturbed.
+func (a *Agent) FollowTimers(plan *FastPlan) {
+	if a.Wake == 0 || !a.unattended() {
 		if !a.passEvent() {
 			a.takeOver(stepClock, pickup{})
 		}
@@ -31,26 +31,26 @@ func (a *Agent) followTimers(plan *fastPlan) {
 	for _, tree := range plan.evaluated {
 		a.evaluate(tree)
 	}
-	if a.wake == 0 {
+	if a.Wake == 0 {
 		a.takeOver(stepScan, pickup{})
 		return
 	}
 	for _, effect := range plan.polledEffects {
-		if (effect.Timer == 0 || a.Due(*a.timer(effect.Timer)) && a.comesUp(effect)) && effect.If.holds(a) {
+		if (effect.Timer == 0 || a.Due(*a.Timer(effect.Timer)) && a.comesUp(effect)) && effect.If.Holds(a) {
 			a.runEffect(effect, nil)
 		}
 	}
-	if a.wake == 0 || !a.inRanges(&plan.ranges) {
+	if a.Wake == 0 || !a.InRanges(&plan.Ranges) {
 		a.takeOver(stepRows, pickup{})
 		return
 	}
 	for i := range plan.polled {
 		row := &plan.polled[i]
-		if due := row.timer != 0 && a.Due(*a.timer(row.timer)); (due || row.guard) && a.tryPolled(row, due) {
+		if due := row.timer != 0 && a.Due(*a.Timer(row.timer)); (due || row.guard) && a.tryPolled(row, due) {
 			return
 		}
 	}
-	if a.wake == 0 || !a.tickWithTimers(plan) {
+	if a.Wake == 0 || !a.tickWithTimers(plan) {
 		a.takeOver(stepTick, pickup{})
 	}
 }
@@ -58,37 +58,37 @@ func (a *Agent) followTimers(plan *fastPlan) {
 // tryPolled reports whether a row won, and has then finished the update.
 func (a *Agent) tryPolled(row *polledRow, due bool) bool {
 	rule := row.rule
-	if due && a.wake != 0 {
-		if j := a.decide(&row.shortcut); j != nil {
+	if due && a.Wake != 0 {
+		if j := a.Decide(&row.shortcut); j != nil {
 			if rule.Trigger == Every {
 				a.useBeat(rule)
 			} else {
-				*a.timer(row.timer) = never
+				*a.Timer(row.timer) = Never
 			}
-			a.take(j)
+			a.Take(j)
 			return true
 		}
 	}
-	f := a.open(a.ownRegion())
+	f := a.Open(a.OwnRegion())
 	if f.tryRow(rule, &round{polled: true}) {
 		f.finishUpdate(stepTick)
 		return true
 	}
 	if rule.Delay != nil { // being armed or disarmed calls for another plan
-		a.disturb()
+		a.Disturb()
 	}
 	return false
 }
 
 // tickWithTimers is steps 4 and 5 by the plan, when a task's timer may be due. It
 // reports false, having done nothing, if they need the general code.
-func (a *Agent) tickWithTimers(plan *fastPlan) bool {
+func (a *Agent) tickWithTimers(plan *FastPlan) bool {
 	var ended *timedTask
-	first := never
+	first := Never
 	for i := range plan.timed {
 		t := &plan.timed[i]
-		switch due := *a.timer(t.timer); {
-		case *Cell[mark](a, t.mark) != markRunning:
+		switch due := *a.Timer(t.timer); {
+		case *Cell[Mark](a, t.mark) != MarkRunning:
 		case !a.Due(due):
 			first = min(first, due)
 		case ended != nil || !t.quiet || !a.unattended():
@@ -98,30 +98,30 @@ func (a *Agent) tickWithTimers(plan *fastPlan) bool {
 		}
 	}
 	// Nobody can tell when a quiet wait is ticked, so it comes last.
-	switch a.wake = never; {
-	case plan.soleTask != nil && !a.followTask(plan.soleTask):
-	case plan.soleTask == nil && len(plan.steps) > 0 && !a.followSteps(plan):
+	switch a.Wake = Never; {
+	case plan.SoleTask != nil && !a.followTask(plan.SoleTask):
+	case plan.SoleTask == nil && len(plan.Steps) > 0 && !a.FollowSteps(plan):
 	case ended != nil:
 		a.finishWait(ended)
 	default:
-		a.wake = min(a.wake, max(first, 0), a.firstOf(plan.timers))
+		a.Wake = min(a.Wake, max(first, 0), a.firstOf(plan.timers))
 	}
 	return true
 }
 
 func (a *Agent) finishWait(t *timedTask) {
-	if j := a.decide(&t.shortcut); j != nil {
-		a.take(j)
+	if j := a.Decide(&t.shortcut); j != nil {
+		a.Take(j)
 		return
 	}
-	f := a.open(a.ownRegion())
-	f.endPass(t.task.State, f.record(t.task, Succeeded))
+	f := a.Open(a.OwnRegion())
+	f.EndPass(t.task.State, f.record(t.task, Succeeded))
 	f.finishUpdate(stepComplete)
 }
 
-func (plan *fastPlan) finishesQuietly(t *Task) bool {
+func (plan *FastPlan) finishesQuietly(t *Task) bool {
 	s := t.State
-	if t.Ticking != TickOnTimer || !t.counted() || s.Body.Needed != 1 || !s.plain() || s.EmitSuccess != 0 {
+	if t.Ticking != TickOnTimer || !t.Counted() || s.Body.Needed != 1 || !s.plain() || s.EmitSuccess != 0 {
 		return false
 	}
 	for _, other := range plan.withWork {

@@ -8,35 +8,35 @@ import (
 	"github.com/statetree-go/statetree/internal/value"
 )
 
-// listener is a task that is bound to a delegate.
-type listener struct {
-	task     *Task
-	delegate value.Tag
+// Listener is a task that is bound to a delegate.
+type Listener struct {
+	Task     *Task
+	Delegate value.Tag
 	owed     bool // the broadcast under way has yet to reach it
 }
 
 // Listen binds the current task to a delegate until it unbinds or is exited.
 func (a *Agent) Listen(delegate value.Tag) {
 	t := a.currentTask("Bind")
-	if s := a.needSide(); a.mark(t).open() && delegate != 0 {
-		if !slices.ContainsFunc(s.listeners, func(l listener) bool { return l.task == t && l.delegate == delegate }) {
-			s.listeners = append(s.listeners, listener{task: t, delegate: delegate})
+	if s := a.NeedSide(); a.Mark(t).Open() && delegate != 0 {
+		if !slices.ContainsFunc(s.Listeners, func(l Listener) bool { return l.Task == t && l.Delegate == delegate }) {
+			s.Listeners = append(s.Listeners, Listener{Task: t, Delegate: delegate})
 		}
 	}
 }
 
 // Unlisten undoes Listen.
 func (a *Agent) Unlisten(delegate value.Tag) {
-	if t := a.currentTask("Unbind"); a.side != nil && delegate != 0 {
-		a.side.unbind(t, delegate)
+	if t := a.currentTask("Unbind"); a.Side != nil && delegate != 0 {
+		a.Side.unbind(t, delegate)
 	}
 }
 
 // unbind removes t from one delegate, or from all for none.
-func (s *side) unbind(t *Task, delegate value.Tag) {
-	if len(s.listeners) > 0 {
-		s.listeners = slices.DeleteFunc(s.listeners, func(l listener) bool {
-			return l.task == t && (delegate == 0 || l.delegate == delegate)
+func (s *Side) unbind(t *Task, delegate value.Tag) {
+	if len(s.Listeners) > 0 {
+		s.Listeners = slices.DeleteFunc(s.Listeners, func(l Listener) bool {
+			return l.Task == t && (delegate == 0 || l.Delegate == delegate)
 		})
 	}
 }
@@ -50,51 +50,51 @@ func (a *Agent) Broadcast(delegate value.Tag) {
 }
 
 func (a *Agent) broadcast(delegate value.Tag) {
-	s := a.needSide()
-	a.disturb()
+	s := a.NeedSide()
+	a.Disturb()
 	if s.hearing {
-		if !slices.Contains(s.echoes, delegate) {
-			s.echoes = append(s.echoes, delegate)
+		if !slices.Contains(s.DeferredBroadcasts, delegate) {
+			s.DeferredBroadcasts = append(s.DeferredBroadcasts, delegate)
 		}
 		return
 	}
-	a.tellPaths(a.ownRegion(), delegate)
-	if step := a.runningStep(); step != nil {
+	a.tellPaths(a.OwnRegion(), delegate)
+	if step := a.RunningStep(); step != nil {
 		a.tellPaths(step, delegate)
 	}
-	for i := range s.listeners {
-		l := &s.listeners[i]
-		l.owed = l.delegate == delegate && a.canHear(l.task)
+	for i := range s.Listeners {
+		l := &s.Listeners[i]
+		l.owed = l.Delegate == delegate && a.canHear(l.Task)
 	}
 	// A listener may bind and unbind, so the list is searched afresh each time.
-	outer := a.task
+	outer := a.Task
 	s.hearing = true
 	for {
-		at := slices.IndexFunc(s.listeners, func(l listener) bool { return l.owed })
+		at := slices.IndexFunc(s.Listeners, func(l Listener) bool { return l.owed })
 		if at < 0 {
 			break
 		}
-		s.listeners[at].owed = false
-		if t := s.listeners[at].task; t.Hear != nil {
-			a.task = t.ID
+		s.Listeners[at].owed = false
+		if t := s.Listeners[at].Task; t.Hear != nil {
+			a.Task = t.ID
 			if result := t.Hear(a.DataOf(t), a, delegate); result != Running {
 				a.finishTask(t, result)
 			}
 		}
 	}
-	a.task, s.hearing = outer, false
+	a.Task, s.hearing = outer, false
 }
 
 // tellPaths notes a broadcast for a path and for those of the run tasks along it.
 func (a *Agent) tellPaths(region *Region, delegate value.Tag) {
-	in := a.needInbox(region)
-	in.broadcasts = append(in.broadcasts, delegate)
+	in := a.NeedInbox(region)
+	in.Broadcasts = append(in.Broadcasts, delegate)
 	if len(a.host.Program.Regions) == 1 {
 		return
 	}
-	for s := a.deepestIn(region); s != nil; s = s.Parent {
+	for s := a.DeepestIn(region); s != nil; s = s.Parent {
 		for _, t := range s.Tasks {
-			if t.Flow == FlowRun && a.mark(t).running() {
+			if t.Flow == FlowRun && a.Mark(t).Running() {
 				a.tellPaths(t.Tree.Region, delegate)
 			}
 		}
@@ -104,18 +104,18 @@ func (a *Agent) tellPaths(region *Region, delegate value.Tag) {
 // canHear reports whether an open task is neither suspended nor inside a run task that is.
 func (a *Agent) canHear(t *Task) bool {
 	for ; t != nil; t = t.State.Tree.Region.Task {
-		if !t.State.Contains(a.state(Cell[head](a, t.State.Tree.Region.Head).leaf)) {
+		if !t.State.Contains(a.State(Cell[Head](a, t.State.Tree.Region.Head).Leaf)) {
 			return false
 		}
 	}
 	return true
 }
 
-// echo makes the broadcasts that listeners made in the last update.
-func (a *Agent) echo() {
-	for range len(a.side.echoes) {
-		delegate := a.side.echoes[0]
-		a.side.echoes = slices.Delete(a.side.echoes, 0, 1)
+// broadcastDeferred makes the broadcasts that listeners made in the last update.
+func (a *Agent) broadcastDeferred() {
+	for range len(a.Side.DeferredBroadcasts) {
+		delegate := a.Side.DeferredBroadcasts[0]
+		a.Side.DeferredBroadcasts = slices.Delete(a.Side.DeferredBroadcasts, 0, 1)
 		a.broadcast(delegate)
 	}
 }

@@ -26,27 +26,27 @@ type Handle struct {
 // Handle is the current task's handle. After its Exit has begun it is a dead one.
 func (a *Agent) Handle() Handle {
 	t := a.currentTask("Handle")
-	m := *a.mark(t)
-	if !m.open() {
+	m := *a.Mark(t)
+	if !m.Open() {
 		return Handle{}
 	}
-	s := a.needSide()
-	if s.mailbox == nil {
-		s.mailbox = &mailbox{}
+	s := a.NeedSide()
+	if s.Mailbox == nil {
+		s.Mailbox = &mailbox{}
 	}
-	box := s.mailbox
+	box := s.Mailbox
 	box.mu.Lock()
 	defer box.mu.Unlock()
 	if known := box.ofTask(t); known != nil {
 		return Handle{box, known.serial}
 	}
 	box.program = a.host.Program
-	if cursor := a.host.cursor; cursor != nil {
-		box.alert, box.slot = cursor.pool.alert, uint32(cursor.slot())
+	if seat := a.host.Seat; seat != nil {
+		box.alert, box.slot = seat.Alert, uint32(seat.Seats.FirstSlot+int(seat.At))
 	}
 	box.serial++
 	box.open++
-	box.activations = append(box.activations, activation{serial: box.serial, task: t, finished: m&^markKept != markRunning})
+	box.activations = append(box.activations, activation{serial: box.serial, task: t, finished: m&^MarkKept != MarkRunning})
 	return Handle{box, box.serial}
 }
 
@@ -61,7 +61,7 @@ func (h Handle) with(use func(*activation) bool) bool {
 	return live != nil && use(live)
 }
 
-func (h Handle) leave(m message) bool {
+func (h Handle) leave(m Message) bool {
 	box := h.mailbox
 	if box.deaf {
 		return true
@@ -84,7 +84,7 @@ func (h Handle) Finish(result Status) bool {
 			return false
 		}
 		live.finished = true
-		return h.leave(message{result: result})
+		return h.leave(Message{Result: result})
 	})
 }
 
@@ -92,24 +92,24 @@ func (h Handle) Finish(result Status) bool {
 func (h Handle) Send(event payload.Event) bool {
 	return h.with(func(*activation) bool {
 		box := h.mailbox
-		if box.events >= box.program.MaxEvents && !box.deaf || box.program.adopt(&event) != nil {
+		if box.events >= box.program.MaxEvents && !box.deaf || box.program.convertEvent(&event) != nil {
 			return false
 		}
 		box.events++
-		return h.leave(message{event: event})
+		return h.leave(Message{Event: event})
 	})
 }
 
 // Request asks for a transition.
 func (h Handle) Request(r Request) bool {
 	return h.with(func(live *activation) bool {
-		return h.mailbox.program.canRequest(live.task.State, r) && h.leave(message{request: r})
+		return h.mailbox.program.CanRequest(live.task.State, r) && h.leave(Message{Request: r})
 	})
 }
 
 // Post has the next update deliver a parcel to the task.
 func (h Handle) Post(parcel Parcel) bool {
-	return h.with(func(*activation) bool { return h.leave(message{parcel: parcel}) })
+	return h.with(func(*activation) bool { return h.leave(Message{Parcel: parcel}) })
 }
 
 // Context is canceled when the task is exited.

@@ -9,58 +9,60 @@ import (
 	"github.com/statetree-go/statetree/internal/value"
 )
 
-// inbox is what waits for one path's next scan.
-type inbox struct {
-	queue []payload.Event
-	// next is the first event of the queue that has not had its turn, and due
+// Inbox is what waits for one path's next scan.
+type Inbox struct {
+	Queue []payload.Event
+	// Next is the first event of the queue that has not had its turn, and due
 	// the first that must wait for another update.
-	next, due int
-	offered   bool // the effects of the next event have run
+	Next, due int
+	Offered   bool // the effects of the next event have run
 	visible   []sighting
-	carried   carriedEvent
+	Carried   CarriedEvent
 
-	requests   []Rule
-	broadcasts []value.Tag
+	Requests   []Rule
+	Broadcasts []value.Tag
 }
 
-func (a *Agent) needInbox(region *Region) *inbox {
-	s := a.needSide()
-	if len(s.inboxes) <= region.Index {
+// NeedInbox is InboxOf, made on first use.
+func (a *Agent) NeedInbox(region *Region) *Inbox {
+	s := a.NeedSide()
+	if len(s.Inboxes) <= region.Index {
 		// All at once, since a frame holds on to its inbox.
-		s.inboxes = append(s.inboxes, make([]inbox, len(a.host.Program.Regions)-len(s.inboxes))...)
+		s.Inboxes = append(s.Inboxes, make([]Inbox, len(a.host.Program.Regions)-len(s.Inboxes))...)
 	}
-	return &s.inboxes[region.Index]
+	return &s.Inboxes[region.Index]
 }
 
-// inboxOf is nil when nothing has ever been sent to the region.
-func (a *Agent) inboxOf(region *Region) *inbox {
-	if a.side == nil || len(a.side.inboxes) <= region.Index {
+// InboxOf is nil when nothing has ever been sent to the region.
+func (a *Agent) InboxOf(region *Region) *Inbox {
+	if a.Side == nil || len(a.Side.Inboxes) <= region.Index {
 		return nil
 	}
-	return &a.side.inboxes[region.Index]
+	return &a.Side.Inboxes[region.Index]
 }
 
-func (in *inbox) waiting() bool {
-	return len(in.queue) > 0 || len(in.requests) > 0 || len(in.broadcasts) > 0
+// Waiting reports whether the next scan has anything to take.
+func (in *Inbox) Waiting() bool {
+	return len(in.Queue) > 0 || len(in.Requests) > 0 || len(in.Broadcasts) > 0
 }
 
-func (in *inbox) reset() {
-	*in = inbox{
-		queue: emptied(in.queue), visible: emptied(in.visible),
-		requests: emptied(in.requests), broadcasts: in.broadcasts[:0],
+func (in *Inbox) reset() {
+	*in = Inbox{
+		Queue: Emptied(in.Queue), visible: Emptied(in.visible),
+		Requests: Emptied(in.Requests), Broadcasts: in.Broadcasts[:0],
 	}
 }
 
 // carryOver is reset for a path whose next tree is to get the events that this one never saw.
-func (in *inbox) carryOver() {
-	seen := in.next
-	if last := len(in.visible) - 1; last >= 0 && in.visible[last].turn == in.next {
+func (in *Inbox) carryOver() {
+	seen := in.Next
+	if last := len(in.visible) - 1; last >= 0 && in.visible[last].turn == in.Next {
 		seen++
 	}
-	unseen := slices.Delete(in.queue, 0, seen)
-	in.queue = nil
+	unseen := slices.Delete(in.Queue, 0, seen)
+	in.Queue = nil
 	in.reset()
-	in.queue = unseen
+	in.Queue = unseen
 }
 
 // sighting is an event that has had, or is having, its turn in this update.
@@ -70,39 +72,39 @@ type sighting struct {
 	consumed bool
 }
 
-// carriedEvent is the event that won a latched handoff.
-type carriedEvent struct {
-	event         payload.Event
-	present, keep bool
+// CarriedEvent is the event that won a latched handoff.
+type CarriedEvent struct {
+	Event         payload.Event
+	Present, Keep bool
 }
 
-func (in *inbox) endTurn() {
-	in.next++
-	in.offered = false
+func (in *Inbox) endTurn() {
+	in.Next++
+	in.Offered = false
 }
 
-func (in *inbox) endUpdate() {
+func (in *Inbox) endUpdate() {
 	if len(in.visible) > 0 {
-		if last := &in.visible[len(in.visible)-1]; last.turn == in.next && last.consumed {
+		if last := &in.visible[len(in.visible)-1]; last.turn == in.Next && last.consumed {
 			in.endTurn()
 		}
 		in.dropServed()
 	}
-	in.next, in.due = 0, 0
+	in.Next, in.due = 0, 0
 }
 
 // dropServed forgets the events that have had their turn. Only their boxes could keep memory alive.
-func (in *inbox) dropServed() {
+func (in *Inbox) dropServed() {
 	for i := range in.visible {
 		in.visible[i].Release()
 	}
-	left := len(in.queue) - in.next
-	for i := range in.queue {
+	left := len(in.Queue) - in.Next
+	for i := range in.Queue {
 		if i < left {
-			in.queue[i] = in.queue[in.next+i]
+			in.Queue[i] = in.Queue[in.Next+i]
 		} else {
-			in.queue[i].Release()
+			in.Queue[i].Release()
 		}
 	}
-	in.queue, in.visible = in.queue[:left], in.visible[:0]
+	in.Queue, in.visible = in.Queue[:left], in.visible[:0]
 }

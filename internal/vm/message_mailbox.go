@@ -22,13 +22,13 @@ type mailbox struct {
 	program     *Program
 	serial      uint64 // never reused, though the mailbox may pass to another agent
 	activations []activation
-	messages    []message
+	messages    []Message
 	events      int          // among the messages
 	alert       func(uint32) // wakes an agent of a crowd
 	slot        uint32
 	deaf        bool // in a replay, where the recording has the messages
 
-	taken []message // being applied
+	taken []Message // being applied
 }
 
 // activation is one stretch from a task's Enter to its Exit.
@@ -40,12 +40,13 @@ type activation struct {
 	cancel   context.CancelFunc
 }
 
-type message struct {
+// Message is what a handle has left: a result, an event, a request or a parcel.
+type Message struct {
 	serial  uint64
-	result  Status
-	event   payload.Event
-	request Request
-	parcel  Parcel
+	Result  Status
+	Event   payload.Event
+	Request Request
+	Parcel  Parcel
 }
 
 func (box *mailbox) ofTask(t *Task) *activation {
@@ -74,8 +75,8 @@ func (box *mailbox) finished(t *Task) {
 	}
 }
 
-// close ends t's activation.
-func (box *mailbox) close(t *Task) {
+// Close ends t's activation.
+func (box *mailbox) Close(t *Task) {
 	if box == nil || box.open == 0 {
 		return
 	}
@@ -96,7 +97,7 @@ func (box *mailbox) vacant() bool { return box == nil || box.open == 0 && !box.f
 func (box *mailbox) collect() {
 	box.mu.Lock()
 	defer box.mu.Unlock()
-	box.taken, box.messages, box.events = box.messages, emptied(box.taken), 0
+	box.taken, box.messages, box.events = box.messages, Emptied(box.taken), 0
 	box.full.Store(false)
 }
 
@@ -104,51 +105,58 @@ func (box *mailbox) collect() {
 func (box *mailbox) discard() {
 	if box != nil {
 		box.collect()
-		box.taken = emptied(box.taken)
+		box.taken = Emptied(box.taken)
 	}
 }
 
-func (a *Agent) checkMail() {
-	if box := a.side.mailbox; box != nil && box.full.Load() {
-		a.disturb()
+// CheckMail disturbs an agent that has mail. It must have a side record.
+func (a *Agent) CheckMail() {
+	if box := a.Side.Mailbox; box != nil && box.full.Load() {
+		a.Disturb()
 	}
 }
 
 func (a *Agent) takeMail() {
-	box := a.side.mailbox
+	box := a.Side.Mailbox
 	if box == nil || !box.full.Load() {
 		return
 	}
 	box.collect()
-	a.replayMail()
+	if a.Recorded() {
+		a.Side.Recorder.ReplayMail(a)
+	}
 	for i := range box.taken {
 		m := &box.taken[i]
-		if m.event.Tag() != 0 { // it was accepted, so it arrives though its sender has gone
+		if m.Event.Tag() != 0 { // it was accepted, so it arrives though its sender has gone
 			a.noteMail(nil, m)
-			a.sendOrReport(&m.event)
+			a.SendOrReport(&m.Event)
 			continue
 		}
 		var t *Task
 		if (Handle{box, m.serial}).with(func(live *activation) bool { t = live.task; return true }) {
 			a.noteMail(t, m)
-			a.apply(t, m)
+			a.Apply(t, m)
 		}
 	}
-	box.taken = emptied(box.taken)
+	box.taken = Emptied(box.taken)
 }
 
-func (a *Agent) apply(t *Task, m *message) {
-	a.task = t.ID
+// Apply gives a task a message other than an event.
+func (a *Agent) Apply(t *Task, m *Message) {
+	a.Task = t.ID
 	switch {
-	case m.parcel != nil:
-		if result := m.parcel.Deliver(a.DataOf(t), a); result != Running {
+	case m.Parcel != nil:
+		if result := m.Parcel.Deliver(a.DataOf(t), a); result != Running {
 			a.finishTask(t, result)
 		}
-	case m.result != Unset:
-		a.finishTask(t, m.result)
+	case m.Result != Unset:
+		a.finishTask(t, m.Result)
 	default:
-		if err := a.requestFor(t, m.request); err != nil {
-			a.Logger().Warn("request dropped", "agent", a.name(), "cause", err)
+		if err := a.requestFor(t, m.Request); err != nil {
+			a.Logger().Warn("request dropped", "agent", a.Name(), "cause", err)
 		}
 	}
 }
+
+// Expect has the agent's next update take the mail that its recorder replays. In a crowd it must also be roused.
+func (a *Agent) Expect() { a.Side.Mailbox.full.Store(true) }

@@ -4,6 +4,7 @@ package vm
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -18,10 +19,10 @@ var (
 	ErrEnded     = errors.New("the tree has ended")
 )
 
-// armedEvent is the event that armed a delayed row which reads it.
-type armedEvent struct {
-	rule  *Rule
-	event payload.Event
+// ArmedEvent is the event that armed a delayed row which reads it.
+type ArmedEvent struct {
+	Rule  *Rule
+	Event payload.Event
 }
 
 // Send queues an event for the next update.
@@ -30,23 +31,23 @@ func (a *Agent) Send(event *payload.Event) error {
 	if a.Ended() {
 		return ErrEnded
 	}
-	if err := p.adopt(event); err != nil {
+	if err := p.convertEvent(event); err != nil {
 		return err
 	}
-	in := a.needInbox(p.Regions[0])
-	if len(in.queue)-in.next >= p.MaxEvents {
+	in := a.NeedInbox(p.Regions[0])
+	if len(in.Queue)-in.Next >= p.MaxEvents {
 		return ErrQueueFull
 	}
-	in.queue = append(in.queue, *event)
-	if g := a.side.governance; g != nil && g.agenda.open {
-		a.forward(event, p.Agenda.Region)
+	in.Queue = append(in.Queue, *event)
+	if g := a.Side.Control; g != nil && g.Queue.Open {
+		a.forward(event, p.StepTable.Region)
 	}
-	a.disturb()
+	a.Disturb()
 	return nil
 }
 
-// sendOrReport is for senders that have nobody to tell of a full queue.
-func (a *Agent) sendOrReport(event *payload.Event) {
+// SendOrReport is for senders that have nobody to tell of a full queue.
+func (a *Agent) SendOrReport(event *payload.Event) {
 	if event.Origin() == 0 {
 		event.SetOrigin(a.Self())
 	}
@@ -57,8 +58,8 @@ func (a *Agent) sendOrReport(event *payload.Event) {
 
 // forward gives a further path its own copy of an event, since each path consumes only for itself.
 func (a *Agent) forward(event *payload.Event, to *Region) {
-	if in := a.needInbox(to); len(in.queue)-in.next < a.host.Program.MaxEvents {
-		in.queue = append(in.queue, *event)
+	if in := a.NeedInbox(to); len(in.Queue)-in.Next < a.host.Program.MaxEvents {
+		in.Queue = append(in.Queue, *event)
 	} else {
 		a.reportDropped(event)
 	}
@@ -66,18 +67,18 @@ func (a *Agent) forward(event *payload.Event, to *Region) {
 
 func (a *Agent) reportDropped(event *payload.Event) {
 	text := event.Describe(a.host.Program.Universe)
-	a.Logger().Warn("event dropped", "event", text, "agent", a.name(), "max_events", a.host.Program.MaxEvents)
+	a.Logger().Warn("event dropped", "event", text, "agent", a.Name(), "max_events", a.host.Program.MaxEvents)
 	a.traceText(trace.EventDropped, text)
 }
 
 // offer returns the oldest due event that has not had its turn, and lets tasks see it.
-func (f *frame) offer(in *inbox) *payload.Event {
-	for ; in.next < in.due; in.endTurn() {
-		event := &in.queue[in.next]
+func (f *Frame) offer(in *Inbox) *payload.Event {
+	for ; in.Next < in.due; in.endTurn() {
+		event := &in.Queue[in.Next]
 		last := len(in.visible) - 1
-		if last < 0 || in.visible[last].turn != in.next {
-			in.visible = append(in.visible, sighting{Event: *event, turn: in.next})
-			if f.traced() && !in.offered {
+		if last < 0 || in.visible[last].turn != in.Next {
+			in.visible = append(in.visible, sighting{Event: *event, turn: in.Next})
+			if f.traced() && !in.Offered {
 				f.traceText(trace.EventOffered, event.Describe(f.host.Program.Universe))
 			}
 			return event
@@ -90,9 +91,9 @@ func (f *frame) offer(in *inbox) *payload.Event {
 }
 
 // spend ends the turn of the event with which a row has won.
-func (f *frame) spend(in *inbox, winner *Rule) {
-	if f.latched() {
-		in.carried = carriedEvent{in.queue[in.next], true, winner.KeepEvent}
+func (f *Frame) spend(in *Inbox, winner *Rule) {
+	if f.Latched() {
+		in.Carried = CarriedEvent{in.Queue[in.Next], true, winner.KeepEvent}
 	}
 	if !winner.KeepEvent {
 		in.visible[len(in.visible)-1].consumed = true
@@ -101,27 +102,27 @@ func (f *frame) spend(in *inbox, winner *Rule) {
 }
 
 // showCarried lets the destination of a latched handoff see the event that won.
-func (f *frame) showCarried() (event *payload.Event, shown bool) {
-	in := f.inboxOf(f.region)
-	if in == nil || !in.carried.present {
+func (f *Frame) showCarried() (event *payload.Event, shown bool) {
+	in := f.InboxOf(f.Region)
+	if in == nil || !in.Carried.Present {
 		return nil, false
 	}
-	in.visible = append(in.visible, sighting{Event: in.carried.event, turn: -1})
-	return &in.carried.event, true
+	in.visible = append(in.visible, sighting{Event: in.Carried.Event, turn: -1})
+	return &in.Carried.Event, true
 }
 
-func (f *frame) dropCarried(shown bool) {
-	if in := f.inboxOf(f.region); shown && f.running() {
-		if !in.carried.keep {
+func (f *Frame) dropCarried(shown bool) {
+	if in := f.InboxOf(f.Region); shown && f.Running() {
+		if !in.Carried.Keep {
 			in.visible[0].consumed = true
 		}
-		in.carried = carriedEvent{}
+		in.Carried = CarriedEvent{}
 	}
 }
 
 func (a *Agent) eventsOf(region *Region) iter.Seq[*sighting] {
 	return func(yield func(*sighting) bool) {
-		in := a.inboxOf(region)
+		in := a.InboxOf(region)
 		for i := 0; in != nil && i < len(in.visible); i++ {
 			if seen := &in.visible[i]; !seen.consumed && !yield(seen) {
 				return
@@ -184,20 +185,82 @@ func (a *Agent) Draft(tag value.Tag) *payload.Event {
 }
 
 // RowEvent is the event that a row's expressions read.
-func (a *Agent) RowEvent() *payload.Event { return a.run.event }
+func (a *Agent) RowEvent() *payload.Event { return a.Run.Event }
 
 // takeArmed gives back the event that armed rule. It stays valid until another row is armed.
-func (s *side) takeArmed(rule *Rule) *payload.Event {
-	at := slices.IndexFunc(s.armed, func(armed armedEvent) bool { return armed.rule == rule })
-	last := len(s.armed) - 1
-	s.armed[at], s.armed[last] = s.armed[last], s.armed[at]
-	event := &s.armed[last].event
-	s.armed = s.armed[:last]
+func (s *Side) takeArmed(rule *Rule) *payload.Event {
+	at := slices.IndexFunc(s.Armed, func(armed ArmedEvent) bool { return armed.Rule == rule })
+	last := len(s.Armed) - 1
+	s.Armed[at], s.Armed[last] = s.Armed[last], s.Armed[at]
+	event := &s.Armed[last].Event
+	s.Armed = s.Armed[:last]
 	return event
 }
 
-func (s *side) disarm(state *State) {
-	if len(s.armed) > 0 {
-		s.armed = slices.DeleteFunc(s.armed, func(armed armedEvent) bool { return armed.rule.State == state })
+func (s *Side) disarm(state *State) {
+	if len(s.Armed) > 0 {
+		s.Armed = slices.DeleteFunc(s.Armed, func(armed ArmedEvent) bool { return armed.Rule.State == state })
 	}
+}
+
+// The events that a program declares.
+
+// ShapeOf is the shape of the nearest declared tag at or above tag, or nil.
+func (p *Program) ShapeOf(tag value.Tag) *payload.Shape {
+	for ; tag != 0 && len(p.Shapes) > 0; tag = p.Universe.Tags.Parent(tag) {
+		// Every send comes here, and a search that calls back takes three times as long.
+		low, high := 0, len(p.Shapes)-1
+		for low < high {
+			if middle := (low + high) >> 1; p.Shapes[middle].Tag < tag {
+				low = middle + 1
+			} else {
+				high = middle
+			}
+		}
+		if shape := p.Shapes[low]; shape.Tag == tag {
+			return shape
+		}
+	}
+	return nil
+}
+
+// Event makes an event whose fields have their defaults.
+func (p *Program) Event(tag value.Tag) payload.Event {
+	shape := p.ShapeOf(tag)
+	if shape == nil {
+		shape = p.undeclared
+	}
+	return shape.Event(tag)
+}
+
+// convertEvent lays out an event that another tree made as this one expects it.
+func (p *Program) convertEvent(event *payload.Event) error {
+	shape := p.ShapeOf(event.Tag())
+	switch {
+	case event.Shape() != nil && event.Shape().Universe() != p.Universe:
+		return fmt.Errorf("the event %s was made for a tree of another registry", event.Describe(event.Shape().Universe()))
+	case event.Tag() == 0:
+		return errors.New("the event has no tag: make one with Tree.Event, NewEvent or Context.Event")
+	case shape == nil && p.Closed:
+		return fmt.Errorf("%s declares no event %q", p.Name, p.Universe.Tags.Name(event.Tag()))
+	case shape == event.Shape() || shape == nil:
+		return nil
+	}
+	own := p.Event(event.Tag())
+	own.SetOrigin(event.Origin())
+	for i := range shape.Fields {
+		to := &shape.Fields[i]
+		from := event.Shape().Field(to.Name)
+		if from == nil {
+			continue
+		}
+		if !to.Type.Accepts(from.Type) {
+			return fmt.Errorf("%s wants %s for the event's %s, and not %s", p.Name, to.Type.Phrase(), to.Name, from.Type.Phrase())
+		}
+		if err := to.Type.Convert(to.Own(&own), from.Type, from.In(event)); err != nil {
+			return err
+		}
+	}
+	*event = own
+	return nil
 }

@@ -2,7 +2,14 @@ package vm
 
 // Transitions that code asks for.
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/statetree-go/statetree/internal/form"
+)
 
 // Request is a transition that a node or the host asks for.
 type Request struct {
@@ -36,19 +43,20 @@ func (a *Agent) HostRequest(r Request) error {
 
 func (a *Agent) request(from *State, site Site, r Request) error {
 	p := a.host.Program
-	if !p.canRequest(from, r) {
+	if !p.CanRequest(from, r) {
 		return errBadRequest
 	}
-	in := a.needInbox(from.Tree.Region)
-	if len(in.requests) >= p.MaxEvents {
+	in := a.NeedInbox(from.Tree.Region)
+	if len(in.Requests) >= p.MaxEvents {
 		return ErrQueueFull
 	}
-	in.requests = append(in.requests, r.rule(p, from, site))
-	a.disturb()
+	in.Requests = append(in.Requests, r.Rule(p, from, site))
+	a.Disturb()
 	return nil
 }
 
-func (r Request) rule(p *Program, from *State, site Site) Rule {
+// Rule is the row that stands for the request in a scan.
+func (r Request) Rule(p *Program, from *State, site Site) Rule {
 	if state := p.StateIn(from.Tree, r.To); state != nil {
 		r.To = Target(state.ID)
 	} else if r.To > 0 { // a handle's request can outlast its state, by a reload
@@ -57,7 +65,8 @@ func (r Request) rule(p *Program, from *State, site Site) Rule {
 	return Rule{State: from, Target: r.To, Priority: r.Priority, Fallback: r.Fallback, Site: site, Cause: "request"}
 }
 
-func (p *Program) canRequest(from *State, r Request) bool {
+// CanRequest reports whether a row of the state could ask the same.
+func (p *Program) CanRequest(from *State, r Request) bool {
 	if r.Priority < Low || r.Priority > Critical {
 		return false
 	}
@@ -68,13 +77,13 @@ func (p *Program) canRequest(from *State, r Request) bool {
 }
 
 // tryRequests takes the first request within a band of priorities that is not declined.
-func (f *frame) tryRequests(r *round, highest, lowest Priority) *Rule {
-	in := f.inboxOf(f.region)
+func (f *Frame) tryRequests(r *round, highest, lowest Priority) *Rule {
+	in := f.InboxOf(f.Region)
 	for priority := highest; priority >= lowest; priority-- {
 		for i := range r.requests {
-			rule := &in.requests[i]
+			rule := &in.Requests[i]
 			root := rule.State.Tree.Root
-			if rule.Priority == priority && f.onPath(root) && f.take(rule, nil) {
+			if rule.Priority == priority && f.OnPath(root) && f.take(rule, nil) {
 				return rule
 			}
 		}
@@ -83,15 +92,88 @@ func (f *frame) tryRequests(r *round, highest, lowest Priority) *Rule {
 }
 
 // askTasks gives running tasks their chance to request a transition, from the leaf up.
-func (f *frame) askTasks() {
-	if plan := f.path[f.entered()-1].Plan; plan != nil && !plan.alwaysGeneral {
+func (f *Frame) askTasks() {
+	if plan := f.Path[f.Entered()-1].Plan; plan != nil && !plan.AlwaysGeneral {
 		return
 	}
-	for depth := f.entered() - 1; depth >= 0; depth-- {
-		for _, t := range f.path[depth].Tasks {
-			if t.Decide != nil && *f.mark(t) == markRunning {
-				f.notify(t, t.Decide)
+	for depth := f.Entered() - 1; depth >= 0; depth-- {
+		for _, t := range f.Path[depth].Tasks {
+			if t.Decide != nil && *f.Mark(t) == MarkRunning {
+				f.Notify(t, t.Decide)
 			}
 		}
+	}
+}
+
+// A request names a state within the tree that it is made for, in one of two ways.
+// A node's field has the state's place, since the compiler fills it anew for each
+// edit. The host keeps its targets over reloads and gives them to other trees, where
+// a place would be some other state's, so its targets are sums of the state's path.
+
+// byPath is set in a target that sums up a path. No place is so large.
+const byPath Target = 1 << 30
+
+// pathIndex finds a tree's states by their paths. It is filled on first use.
+type pathIndex struct {
+	once    sync.Once
+	entries []pathEntry // sorted by target
+}
+
+type pathEntry struct {
+	target Target
+	state  *State
+}
+
+// AsTarget names s by its place.
+func (s *State) AsTarget() Target { return Target(s.ID - s.Tree.Root.ID) }
+
+// AsLastingTarget names s by its path, unless another state of its tree has the same sum.
+func (s *State) AsLastingTarget() Target {
+	if target := targetOf(s.pathSum()); s.Tree.stateByPath(target) == s {
+		return target
+	}
+	return s.AsTarget()
+}
+
+// StateIn is the state of a tree that a request would name, or nil.
+func (p *Program) StateIn(tree *Tree, target Target) *State {
+	if target >= byPath {
+		return tree.stateByPath(target)
+	}
+	if id := int(tree.Root.ID) + int(target); target > 0 && id < len(p.States) && p.States[id].Tree == tree {
+		return p.States[id]
+	}
+	return nil
+}
+
+func targetOf(path form.Hash) Target { return byPath | Target(path>>34) }
+
+func (s *State) pathSum() (sum form.Hash) {
+	if s != s.Tree.Root {
+		sum = s.Parent.pathSum()
+		sum.Text(s.Name)
+	}
+	return sum
+}
+
+func (t *Tree) stateByPath(target Target) *State {
+	index := &t.paths
+	index.once.Do(func() {
+		index.addBelow(t.Root, 0)
+		slices.SortStableFunc(index.entries, func(a, b pathEntry) int { return cmp.Compare(a.target, b.target) })
+	})
+	at, found := slices.BinarySearchFunc(index.entries, target, func(e pathEntry, target Target) int { return cmp.Compare(e.target, target) })
+	if !found {
+		return nil
+	}
+	return index.entries[at].state
+}
+
+func (index *pathIndex) addBelow(s *State, sum form.Hash) {
+	for _, child := range s.Children {
+		own := sum
+		own.Text(child.Name)
+		index.entries = append(index.entries, pathEntry{targetOf(own), child})
+		index.addBelow(child, own)
 	}
 }

@@ -35,22 +35,23 @@ type Program struct {
 	Closed    bool
 	MaxEvents int
 	// These are nil unless the agent is under control, or runs plans.
-	Stack  *Stack
-	Agenda *Agenda
+	Stack     *Stack
+	StepTable *StepTable
 	// Owner belongs to the compiler.
 	Owner any
 
-	plans []*fastPlan // by ID; 0 is nil
+	Plans []*FastPlan // by ID; 0 is nil
 
 	// undeclared is the shape of the other events. It has no fields, and says which registry their tags are from.
 	undeclared  *payload.Shape
-	governed    bool
+	Controlled  bool
 	start       shortcut
 	jumps       []*jump // by ID; 0 is nil
 	defaultHost Host
 	loneType    reflect.Type
 	runners     sync.Pool
-	keys        func() *keys
+	keysOnce    sync.Once
+	keys        any
 }
 
 // Main is the tree that was loaded.
@@ -99,8 +100,8 @@ type Site struct {
 	Line, Column int
 }
 
-// place is the site as messages begin with it: "guard.tree.yaml:12:5".
-func (s Site) place() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column) }
+// Place is the site as messages begin with it: "guard.tree.yaml:12:5".
+func (s Site) Place() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column) }
 
 // Row is the site as an observer sees it.
 func (s Site) Row() trace.Row { return trace.Row(s) }
@@ -126,8 +127,8 @@ func (p *Program) Finish() {
 	p.undeclared = payload.NewShape(p.Universe, 0, nil)
 	p.defaultHost = Host{Program: p}
 	p.loneType = p.layOutLone()
-	p.deriveGovernance()
-	p.keys = sync.OnceValue(p.deriveKeys)
+	p.deriveControl()
+
 	p.derivePlans()
 }
 
@@ -161,9 +162,59 @@ func (s Space) Takes(name string, of reflect.Type) bool {
 	return !s.Boxed && s.Type == of && (name == "" || s.Name == "" || s.Name == name)
 }
 
-func (v *Variable) first() unsafe.Pointer {
+// First points at the value that the variable starts with.
+func (v *Variable) First() unsafe.Pointer {
 	if v.Given != nil {
 		return v.Given
 	}
 	return v.Default
+}
+
+// Keys keeps the names by which saves know the program's parts, which package persist derives on first use.
+func (p *Program) Keys(derive func(*Program) any) any {
+	p.keysOnce.Do(func() { p.keys = derive(p) })
+	return p.keys
+}
+
+// Status is the state of a tree, or the answer of a task.
+type Status uint8
+
+// The statuses. The first four fit in two bits, which marks and flags rely on.
+const (
+	Unset Status = iota
+	Running
+	Succeeded
+	Failed
+	Stopped
+	Faulted
+)
+
+func (s Status) String() string {
+	names := [...]string{"unset", "running", "succeeded", "failed", "stopped", "faulted"}
+	if int(s) >= len(names) {
+		return "invalid"
+	}
+	return names[s]
+}
+
+// Result is the status as an observer sees it.
+func (s Status) Result() trace.Result {
+	switch s {
+	case Succeeded:
+		return trace.Success
+	case Failed:
+		return trace.Failure
+	case Faulted:
+		return trace.Faulted
+	default:
+		return trace.None
+	}
+}
+
+// StatusOf turns a test into a result.
+func StatusOf(ok bool) Status {
+	if ok {
+		return Succeeded
+	}
+	return Failed
 }

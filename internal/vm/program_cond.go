@@ -20,8 +20,8 @@ type Cond struct {
 	Written []Clause
 }
 
-// holds tests the condition.
-func (c *Cond) holds(a *Agent) bool { return c == nil || c.Test(a) }
+// Holds tests the condition.
+func (c *Cond) Holds(a *Agent) bool { return c == nil || c.Test(a) }
 
 // Reads says what, besides the agent's own data, a value depends on.
 type Reads struct {
@@ -38,9 +38,9 @@ func (r Reads) With(other Reads) Reads {
 	return Reads{r.Spaces | other.Spaces, r.Volatile || other.Volatile, r.Calls || other.Calls}
 }
 
-// steady reports whether the value changes only when the agent is told, given
+// Steady reports whether the value changes only when the agent is told, given
 // the spaces whose changes the host announces.
-func (r Reads) steady(announced uint64) bool { return !r.Volatile && r.Spaces&^announced == 0 }
+func (r Reads) Steady(announced uint64) bool { return !r.Volatile && r.Spaces&^announced == 0 }
 
 // Connective is the shape of a formula.
 type Connective uint8
@@ -87,7 +87,8 @@ func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {
 	return into, ok
 }
 
-func anyValue(field Field) Range { return Range{field, math.Inf(-1), math.Inf(1)} }
+// AnyValue is the range that only NaN is outside.
+func AnyValue(field Field) Range { return Range{field, math.Inf(-1), math.Inf(1)} }
 
 // narrow adds r to a list that has one range for each field.
 func narrow(ranges []Range, r Range) []Range {
@@ -134,4 +135,22 @@ func (r Range) complement() (Range, bool) {
 	default:
 		return r, false
 	}
+}
+
+// Clause is one `if` as it is written. A link's condition may join two.
+type Clause struct {
+	Site   Site
+	Secret bool // it is false as a whole for a client
+	Term   *Term
+	Forced *bool
+}
+
+// Term is a part of a condition.
+type Term struct {
+	Text  string
+	Read  func(*Agent) string
+	Calls bool // it draws a random number or calls the game
+	// Decisive is the value of a part that makes the later ones needless, or empty.
+	Decisive string
+	Parts    []*Term
 }

@@ -92,9 +92,9 @@ func (r *Rule) Destination(p *Program) *State {
 	}
 }
 
-// appendScanOrder appends the transition rows that are scanned while the given states
+// AppendScanOrder appends the transition rows that are scanned while the given states
 // are entered, in the order of the scan.
-func appendScanOrder(rules []*Rule, entered []*State) []*Rule {
+func AppendScanOrder(rules []*Rule, entered []*State) []*Rule {
 	shield := 0 // states above this depth are heard only when critical
 	for _, s := range entered {
 		if s.Uninterruptible {
@@ -138,4 +138,5 @@ func (r *Rule) alwaysDeclined(entered []*State) bool {
 	return false
 }
 
-func (r *Rule) onResult() bool { return r.Trigger == OnResult || r.Trigger == OnIteration }
+// OnResult reports whether the row is tried in step 5, and not in the scan.
+func (r *Rule) OnResult() bool { return r.Trigger == OnResult || r.Trigger == OnIteration }

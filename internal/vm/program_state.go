@@ -35,7 +35,7 @@ type State struct {
 	Flags Offset       // shared, and always zero, among states that can never finish
 	Clear []Span       // zeroed on entry
 	clear []maskedWord // the same bytes
-	Plan  *fastPlan    // nil where the general code must run every update
+	Plan  *FastPlan    // nil where the general code must run every update
 
 	If       *Cond
 	Children []*State
@@ -171,14 +171,16 @@ func (m *pathMemo) of(s *State) string {
 	return m.path
 }
 
-func (s *State) ancestorAt(depth int) *State {
+// AncestorAt is the state at a depth of the path to s.
+func (s *State) AncestorAt(depth int) *State {
 	for s.Depth > depth {
 		s = s.Parent
 	}
 	return s
 }
 
-func (s *State) lineage() []*State {
+// Lineage lists the states from the root down to s.
+func (s *State) Lineage() []*State {
 	lineage := make([]*State, s.Depth+1)
 	for ; s != nil; s = s.Parent {
 		lineage[s.Depth] = s
@@ -186,8 +188,8 @@ func (s *State) lineage() []*State {
 	return lineage
 }
 
-// rules lists the state's transitions and effects.
-func (s *State) rules() []*Rule { return slices.Concat(s.Any, s.Transitions, s.OnResult, s.Effects) }
+// Rules lists the state's transitions and effects.
+func (s *State) Rules() []*Rule { return slices.Concat(s.Any, s.Transitions, s.OnResult, s.Effects) }
 
 // Argument is where the host leaves a value for a param of a tree that it puts in a slot.
 type Argument struct {

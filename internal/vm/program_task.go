@@ -45,7 +45,7 @@ type Task struct {
 	Reactive, PreemptAfter bool
 	Enter                  Hook
 	Exit, Suspend, Resume  Notice
-	TickBatch              func(*Batch)
+	TickBatch              func(batch any) // a *pool.Batch
 	Decide, Restored       Notice
 	Completed              func(node unsafe.Pointer, a *Agent, result Status, finished *State)
 	Hear                   func(node unsafe.Pointer, a *Agent, delegate value.Tag) Status
@@ -78,7 +78,8 @@ type Task struct {
 	Written Written
 }
 
-func (t *Task) counted() bool { return !t.Background && !t.Hold }
+// Counted reports whether the row's success counts towards its group's.
+func (t *Task) Counted() bool { return !t.Background && !t.Hold }
 
 func (t *Task) ticksUnasked() bool {
 	return t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls)
@@ -112,13 +113,13 @@ const (
 	FlowCustom // a composite or a decorator of the game's
 )
 
-// keepsPlace reports whether Place is the index of a child.
-func (t *Task) keepsPlace() bool {
+// KeepsPlace reports whether Place is the index of a child.
+func (t *Task) KeepsPlace() bool {
 	return t.Place != 0 && (t.Flow == FlowSequence || t.Flow == FlowSelector || t.Flow == FlowMemorySequence || t.Flow == FlowBranch)
 }
 
-// ticksOnBeat reports whether t is an evaluator with `every`, whose Place is the time of its last tick.
-func (t *Task) ticksOnBeat() bool { return t.Flow == FlowLeaf && t.Period != nil }
+// TicksOnBeat reports whether t is an evaluator with `every`, whose Place is the time of its last tick.
+func (t *Task) TicksOnBeat() bool { return t.Flow == FlowLeaf && t.Period != nil }
 
 // Written is what a row's file says of it.
 type Written struct {

@@ -3,26 +3,30 @@ package vm
 // Behavior trees: section 11 of the execution rules. Every node is a Task, so
 // that leaving, suspending and observing a state treat it like any other row.
 
+import (
+	"time"
+)
+
 // runNode gives a node its part in a cycle. The rival is the later child of a
 // reactive node above, to be canceled before anything lasting is entered.
 func (a *Agent) runNode(t *Task, rival *Task) Status {
 	a.reach(&t.Site)
-	m := a.mark(t)
+	m := a.Mark(t)
 	var result Status
 	switch t.Flow {
 	case FlowCheck:
 		result = StatusOf(a.Heeded(t.Cond).Test(a))
-		*m = mark(result) | markExited
+		*m = Mark(result) | MarkExited
 		return result
 	case FlowLeaf, FlowRun, FlowCustom:
 		return a.runHooked(t, rival)
 	}
-	fresh := !m.running()
-	*m = markRunning
+	fresh := !m.Running()
+	*m = MarkRunning
 	if result = a.runFlow(t, fresh, rival); result != Running {
-		*m = mark(result)
+		*m = Mark(result)
 		a.exitTasks(t.Children)
-		*m |= markExited
+		*m |= MarkExited
 	}
 	return result
 }
@@ -30,30 +34,31 @@ func (a *Agent) runNode(t *Task, rival *Task) Status {
 func (a *Agent) runHooked(t *Task, rival *Task) Status {
 	result := Running
 	a.resuming = false
-	if !a.mark(t).running() {
+	if !a.Mark(t).Running() {
 		if rival != nil && !t.Instant && t.Flow == FlowLeaf {
-			a.exitTask(rival)
+			a.ExitTask(rival)
 		}
-		result = a.enterTask(t)
+		result = a.EnterTask(t)
 		if t.Timer != 0 {
-			a.wake = min(a.wake, *a.timer(t.Timer))
+			a.Wake = min(a.Wake, *a.Timer(t.Timer))
 		}
 	}
 	if result == Running {
-		if t.Flow == FlowCustom && *a.mark(t)&markPending == 0 {
-			a.task = t.ID
+		if t.Flow == FlowCustom && *a.Mark(t)&MarkPending == 0 {
+			a.Task = t.ID
 			result = a.record(t, t.Compose(a.DataOf(t), a, Children{a, t, rival}))
 		} else {
 			result = a.tickTask(t)
 		}
 	}
 	if result != Running {
-		a.exitTask(t)
+		a.ExitTask(t)
 	}
 	return result
 }
 
-func (a *Agent) place(t *Task) *int32 { return Cell[int32](a, t.Place) }
+// Place points at the child that a behavior tree node is at, or at its count.
+func (a *Agent) Place(t *Task) *int32 { return Cell[int32](a, t.Place) }
 
 func (a *Agent) runFlow(t *Task, fresh bool, rival *Task) Status {
 	switch t.Flow {
@@ -95,7 +100,7 @@ func (a *Agent) runFlow(t *Task, fresh bool, rival *Task) Status {
 
 // runInTurn runs children for as long as they give the result goOn.
 func (a *Agent) runInTurn(t *Task, goOn Status, fresh bool, rival *Task) Status {
-	place := a.place(t)
+	place := a.Place(t)
 	if fresh && t.Flow != FlowMemorySequence {
 		*place = 0
 	}
@@ -107,7 +112,7 @@ func (a *Agent) runInTurn(t *Task, goOn Status, fresh bool, rival *Task) Status 
 		}
 		for earlier, child := range t.Children[:i] {
 			if result := a.runNode(child, yielding); result != goOn {
-				a.exitTask(later)
+				a.ExitTask(later)
 				*place = int32(earlier)
 				return result
 			}
@@ -143,7 +148,7 @@ func (a *Agent) runShuffled(t *Task, fresh bool, rival *Task) Status {
 func (a *Agent) nextShuffled(t *Task) *Task {
 	untried := uint64(0)
 	for _, child := range t.Children {
-		if m := *a.mark(child); m.running() {
+		if m := *a.Mark(child); m.Running() {
 			return child
 		} else if m == 0 {
 			untried++
@@ -154,7 +159,7 @@ func (a *Agent) nextShuffled(t *Task) *Task {
 		skip = a.below(untried)
 	}
 	for _, child := range t.Children {
-		if *a.mark(child) == 0 {
+		if *a.Mark(child) == 0 {
 			if skip == 0 {
 				return child
 			}
@@ -166,27 +171,27 @@ func (a *Agent) nextShuffled(t *Task) *Task {
 
 func (a *Agent) forget(nodes []*Task) {
 	for _, node := range nodes {
-		*a.mark(node) = 0
+		*a.Mark(node) = 0
 	}
 }
 
 func (a *Agent) runParallel(t *Task, fresh bool, rival *Task) Status {
 	if fresh {
 		a.forget(t.Children)
-		*a.place(t) = int32(len(t.Children))
+		*a.Place(t) = int32(len(t.Children))
 		if t.Count != nil {
-			*a.place(t) = int32(min(max(t.Count(a), 0), int64(len(t.Children))+1))
+			*a.Place(t) = int32(min(max(t.Count(a), 0), int64(len(t.Children))+1))
 		}
 	}
-	needed := int(*a.place(t))
+	needed := int(*a.Place(t))
 	var tally [4]int // by status
 	for _, child := range t.Children {
-		if m := *a.mark(child); m&markExited != 0 {
-			tally[m.status()]++
+		if m := *a.Mark(child); m&MarkExited != 0 {
+			tally[m.Status()]++
 		}
 	}
 	for _, child := range t.Children {
-		if *a.mark(child)&markExited != 0 {
+		if *a.Mark(child)&MarkExited != 0 {
 			continue
 		}
 		tally[a.runNode(child, rival)]++
@@ -201,7 +206,7 @@ func (a *Agent) runParallel(t *Task, fresh bool, rival *Task) Status {
 }
 
 func (a *Agent) runBranch(t *Task, fresh bool, rival *Task) Status {
-	place := a.place(t)
+	place := a.Place(t)
 	var abandoned *Task
 	if fresh || t.Reactive && !a.resuming {
 		chosen := int32(1)
@@ -217,11 +222,102 @@ func (a *Agent) runBranch(t *Task, fresh bool, rival *Task) Status {
 		return Failed
 	}
 	if abandoned != nil && !t.PreemptAfter {
-		a.exitTask(abandoned)
+		a.ExitTask(abandoned)
 	}
 	result := a.runNode(t.Children[*place], rival)
 	if abandoned != nil {
-		a.exitTask(abandoned)
+		a.ExitTask(abandoned)
 	}
 	return result
+}
+
+// The decorators of a behavior tree that keep a count or a time, and include.
+
+// runAgain runs the child once in each cycle for as long as it gives the result again.
+func (a *Agent) runAgain(t *Task, again Status, fresh bool, rival *Task) Status {
+	left := Cell[int64](a, t.Place)
+	if fresh && t.Count != nil {
+		if *left = t.Count(a); *left <= 0 {
+			return again
+		}
+	}
+	result := a.runNode(t.Children[0], rival)
+	if result != again {
+		return result
+	}
+	if t.Count != nil {
+		if *left--; *left == 0 {
+			return again
+		}
+	}
+	return Running
+}
+
+func (a *Agent) runTimed(t *Task, fresh bool, rival *Task) Status {
+	due := a.Timer(t.Timer)
+	if fresh {
+		*due = min(a.In(t.Period(a)), Never-1)
+		a.Wake = min(a.Wake, *due)
+	}
+	switch {
+	case t.Flow == FlowTimeout && a.Due(*due):
+		return Failed
+	case t.Flow == FlowDelay && *due != Never:
+		if !a.Due(*due) {
+			return Running
+		}
+		*due = Never
+	}
+	return a.runNode(t.Children[0], rival)
+}
+
+func (a *Agent) runCooled(t *Task, fresh bool, rival *Task) Status {
+	readyAt := Cell[time.Duration](a, t.Place)
+	if fresh && !a.Due(*readyAt) {
+		return Failed
+	}
+	result := a.runNode(t.Children[0], rival)
+	if result != Running {
+		*readyAt = a.In(t.Period(a))
+	}
+	return result
+}
+
+func (a *Agent) runIncluded(t *Task, fresh bool, rival *Task) Status {
+	evaluators := t.Tree.Evaluators
+	if fresh {
+		if t.Tree.Bind != nil {
+			t.Tree.Bind(a)
+		}
+		a.startEvaluators(t.Tree)
+	} else {
+		a.evaluate(t.Tree)
+	}
+	// The evaluators come first among the children, so that they are stopped last.
+	return a.runNode(t.Children[len(evaluators)], rival)
+}
+
+// Children is how a node of the game's runs the nodes below it.
+type Children struct {
+	agent         *Agent
+	parent, rival *Task
+}
+
+// Len is the number of children.
+func (c Children) Len() int { return len(c.parent.Children) }
+
+// Run gives child i its part in this cycle.
+func (c Children) Run(i int) Status {
+	result := c.agent.runNode(c.parent.Children[i], c.rival)
+	c.agent.Task = c.parent.ID
+	return result
+}
+
+// Running reports whether child i has a place to resume from.
+func (c Children) Running(i int) bool { return c.agent.Mark(c.parent.Children[i]).Running() }
+
+// Cancel cancels child i if it is running.
+func (c Children) Cancel(i int) {
+	c.agent.ExitTask(c.parent.Children[i])
+	c.agent.Task = c.parent.ID
 }

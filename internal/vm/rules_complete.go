@@ -2,8 +2,8 @@ package vm
 
 // Completion: section 9 of the execution rules, step 5 of an update.
 
-func (f *frame) complete() {
-	for f.running() && !f.latched() {
+func (f *Frame) complete() {
+	for f.Running() && !f.Latched() {
 		if !f.announce() {
 			return
 		}
@@ -16,24 +16,24 @@ func (f *frame) complete() {
 
 // announce sends Completed for each state that has newly finished. It reports
 // whether any state has a result at all.
-func (f *frame) announce() (results bool) {
-	for _, s := range f.path[:f.entered()] {
-		fl := f.flags(s)
-		results = results || fl.result() != Unset
-		if *fl&flagNews != 0 {
-			*fl &^= flagNews
-			f.sendCompleted(s, fl.result())
+func (f *Frame) announce() (results bool) {
+	for _, s := range f.Path[:f.Entered()] {
+		fl := f.Flags(s)
+		results = results || fl.Result() != Unset
+		if *fl&FlagNews != 0 {
+			*fl &^= FlagNews
+			f.sendCompleted(s, fl.Result())
 		}
 	}
 	return results
 }
 
-func (f *frame) sendCompleted(finished *State, result Status) {
-	for depth := len(f.path) - 1; depth >= 0; depth-- {
-		tasks := f.path[depth].Tasks
+func (f *Frame) sendCompleted(finished *State, result Status) {
+	for depth := len(f.Path) - 1; depth >= 0; depth-- {
+		tasks := f.Path[depth].Tasks
 		for i := len(tasks) - 1; i >= 0; i-- {
-			if t := tasks[i]; t.Completed != nil && f.hasOpen(t, depth < f.entered()) {
-				f.task = t.ID
+			if t := tasks[i]; t.Completed != nil && f.HasOpen(t, depth < f.Entered()) {
+				f.Task = t.ID
 				t.Completed(f.DataOf(t), f.Agent, result, finished)
 			}
 		}
@@ -41,9 +41,9 @@ func (f *frame) sendCompleted(finished *State, result Status) {
 }
 
 // takeResult takes one row for a result, if there is one to take.
-func (f *frame) takeResult() bool {
-	for _, s := range f.path[:f.entered()] {
-		if fl := *f.flags(s); (fl.unclaimed() || fl&flagPassOver != 0) && f.once[s.ID]&rowTaken == 0 && f.search(s) {
+func (f *Frame) takeResult() bool {
+	for _, s := range f.Path[:f.Entered()] {
+		if fl := *f.Flags(s); (fl.unclaimed() || fl&FlagPassOver != 0) && f.once[s.ID]&rowTaken == 0 && f.search(s) {
 			return true
 		}
 	}
@@ -51,13 +51,13 @@ func (f *frame) takeResult() bool {
 }
 
 // unclaimed reports whether the state holds a result that no row has taken.
-func (fl flags) unclaimed() bool { return fl&(flagFinished|flagSpent) == flagFinished }
+func (fl Flags) unclaimed() bool { return fl&(FlagFinished|FlagSpent) == FlagFinished }
 
 // search looks for a row that wants the result of s, from s up to its tree's root.
-func (f *frame) search(s *State) bool {
-	fl := f.flags(s)
-	result, holding, passOver := fl.result(), fl.unclaimed(), *fl&flagPassOver != 0
-	*fl &^= flagPassOver
+func (f *Frame) search(s *State) bool {
+	fl := f.Flags(s)
+	result, holding, passOver := fl.Result(), fl.unclaimed(), *fl&FlagPassOver != 0
+	*fl &^= FlagPassOver
 	for at := s; at != nil && at.Tree == s.Tree; at = at.Parent {
 		for _, rule := range at.OnResult {
 			wanted := holding && rule.Trigger == OnResult || passOver && rule.Trigger == OnIteration && at == s
@@ -68,12 +68,12 @@ func (f *frame) search(s *State) bool {
 				f.reach(&rule.Site)
 				return false
 			}
-			m := f.resolve(rule, result)
-			if m.kind == moveNone {
+			m := f.Resolve(rule, result)
+			if m.Kind == MoveNone {
 				continue
 			}
 			if holding {
-				*fl |= flagSpent
+				*fl |= FlagSpent
 			}
 			f.markOnce(s, rowTaken)
 			f.commit(rule, nil, m)
@@ -93,15 +93,15 @@ func (s *State) canClaim(result Status) bool {
 }
 
 // cancelFinished cancels the counted rows that still run in finished states.
-func (f *frame) cancelFinished() {
-	for depth := f.entered() - 1; depth >= 0; depth-- {
-		s := f.path[depth]
-		if *f.flags(s)&flagFinished == 0 {
+func (f *Frame) cancelFinished() {
+	for depth := f.Entered() - 1; depth >= 0; depth-- {
+		s := f.Path[depth]
+		if *f.Flags(s)&FlagFinished == 0 {
 			continue
 		}
 		for i := len(s.Body.Tasks) - 1; i >= 0; i-- {
-			if t := s.Body.Tasks[i]; t.counted() && f.mark(t).running() {
-				f.exitTask(t)
+			if t := s.Body.Tasks[i]; t.Counted() && f.Mark(t).Running() {
+				f.ExitTask(t)
 			}
 		}
 	}

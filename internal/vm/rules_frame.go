@@ -13,20 +13,20 @@ import (
 // runner is the scratch memory of the general code. Nothing in it outlives an
 // update, so agents share runners.
 type runner struct {
-	frames  []frame // by region
+	frames  []Frame // by region
 	options []option
-	event   *payload.Event // what event.<field> reads
+	Event   *payload.Event // what event.<field> reads
 	draft   payload.Event  // the event that a send is filling in
-	change  change
+	Change  Change
 	scratch unsafe.Pointer
 }
 
-// frame is an agent seen along one of its paths.
-type frame struct {
+// Frame is an agent seen along one of its paths.
+type Frame struct {
 	*Agent
-	region *Region
-	head   *head
-	path   []*State // from the root down; the same as head.leaf says
+	Region *Region
+	Head   *Head
+	Path   []*State // from the root down; the same as head.leaf says
 	// ownPath is the memory of a path that no plan has.
 	ownPath []*State
 
@@ -49,10 +49,10 @@ const (
 )
 
 func newRunner(p *Program) *runner {
-	r := &runner{frames: make([]frame, len(p.Regions))}
+	r := &runner{frames: make([]Frame, len(p.Regions))}
 	once := make([]onceMarks, len(p.States))
 	for i, region := range p.Regions {
-		r.frames[i] = frame{region: region, once: once}
+		r.frames[i] = Frame{Region: region, once: once}
 	}
 	if p.Scratch != nil {
 		r.scratch = reflect.New(p.Scratch).UnsafePointer()
@@ -61,51 +61,52 @@ func newRunner(p *Program) *runner {
 }
 
 func (a *Agent) runner() *runner {
-	if a.run == nil {
+	if a.Run == nil {
 		p := a.host.Program
 		if pooled, ok := p.runners.Get().(*runner); ok {
-			a.run = pooled
+			a.Run = pooled
 		} else {
-			a.run = newRunner(p)
+			a.Run = newRunner(p)
 		}
 	}
-	return a.run
+	return a.Run
 }
 
 // returnRunner gives a lone agent's runner back. A cursor keeps its own.
 func (a *Agent) returnRunner() {
-	if a.host.cursor == nil {
-		a.host.Program.runners.Put(a.run)
-		a.run = nil
+	if a.host.Seat == nil {
+		a.host.Program.runners.Put(a.Run)
+		a.Run = nil
 	}
 }
 
 // Scratch is the memory for the fields of Go functions, valid for one call.
 func (a *Agent) Scratch() unsafe.Pointer { return a.runner().scratch }
 
-// open readies the frame of a region for an update.
-func (a *Agent) open(region *Region) *frame {
+// Open readies the frame of a region for an update.
+func (a *Agent) Open(region *Region) *Frame {
 	f := &a.runner().frames[region.Index]
-	f.Agent, f.head, f.pickup = a, Cell[head](a, region.Head), pickup{}
+	f.Agent, f.Head, f.pickup = a, Cell[Head](a, region.Head), pickup{}
 	for _, id := range f.onceUsed {
 		f.once[id] = 0
 	}
 	f.onceUsed = f.onceUsed[:0]
-	f.setPath(f.state(f.head.leaf))
+	f.SetPath(f.State(f.Head.Leaf))
 	return f
 }
 
-func (a *Agent) state(id uint16) *State { return a.host.Program.States[id] }
+// State is the state with an ID, or nil for zero.
+func (a *Agent) State(id uint16) *State { return a.host.Program.States[id] }
 
-// setPath makes leaf, which may be nil, the end of the path.
-func (f *frame) setPath(leaf *State) {
+// SetPath makes leaf, which may be nil, the end of the path.
+func (f *Frame) SetPath(leaf *State) {
 	if leaf == nil {
-		f.path, f.head.leaf = f.path[:0], 0
+		f.Path, f.Head.Leaf = f.Path[:0], 0
 		return
 	}
-	f.head.leaf = leaf.ID
+	f.Head.Leaf = leaf.ID
 	if leaf.Plan != nil {
-		f.path = leaf.Plan.path
+		f.Path = leaf.Plan.path
 		return
 	}
 	known := len(f.ownPath)
@@ -114,34 +115,37 @@ func (f *frame) setPath(leaf *State) {
 	for s := leaf; s != nil && (s.Depth >= known || f.ownPath[s.Depth] != s); s = s.Parent {
 		f.ownPath[s.Depth] = s
 	}
-	f.path = f.ownPath
+	f.Path = f.ownPath
 }
 
 // cutPath keeps the first n states of the path.
-func (f *frame) cutPath(n int) {
-	f.path = f.path[:n]
-	f.head.leaf = 0
+func (f *Frame) cutPath(n int) {
+	f.Path = f.Path[:n]
+	f.Head.Leaf = 0
 	if n > 0 {
-		f.head.leaf = f.path[n-1].ID
+		f.Head.Leaf = f.Path[n-1].ID
 	}
-	f.head.entered = min(f.head.entered, uint16(n))
+	f.Head.Entered = min(f.Head.Entered, uint16(n))
 }
 
-func (f *frame) running() bool { return f.head.status == Running }
+// Running reports whether the path's tree runs.
+func (f *Frame) Running() bool { return f.Head.Status == Running }
 
-func (f *frame) onPath(s *State) bool { return s.Depth < len(f.path) && f.path[s.Depth] == s }
+// OnPath reports whether s is entered, or waits to be.
+func (f *Frame) OnPath(s *State) bool { return s.Depth < len(f.Path) && f.Path[s.Depth] == s }
 
-func (f *frame) entered() int { return int(f.head.entered) }
+// Entered is how many states of the path are entered.
+func (f *Frame) Entered() int { return int(f.Head.Entered) }
 
-// live is how many states of the path are entered and have not been left.
-func (f *frame) live() int {
-	if f.latched() {
-		return int(f.latch().base)
+// Live is how many states of the path are entered and have not been left.
+func (f *Frame) Live() int {
+	if f.Latched() {
+		return int(f.Latch().Base)
 	}
-	return f.entered()
+	return f.Entered()
 }
 
-func (f *frame) markOnce(s *State, mark onceMarks) {
+func (f *Frame) markOnce(s *State, mark onceMarks) {
 	if f.once[s.ID] == 0 {
 		f.onceUsed = append(f.onceUsed, s.ID)
 	}
@@ -150,43 +154,45 @@ func (f *frame) markOnce(s *State, mark onceMarks) {
 
 // IsEntered reports whether s is on its path and entered, so that its memory is its own.
 func (a *Agent) IsEntered(s *State) bool {
-	h := Cell[head](a, s.Tree.Region.Head)
-	return s.Depth < int(h.entered) && s.Contains(a.state(h.leaf))
+	h := Cell[Head](a, s.Tree.Region.Head)
+	return s.Depth < int(h.Entered) && s.Contains(a.State(h.Leaf))
 }
 
 // Deepest is the last entered state of the agent's own path, or nil.
-func (a *Agent) Deepest() *State { return a.deepestOf(Cell[head](a, 0)) }
+func (a *Agent) Deepest() *State { return a.DeepestOf(Cell[Head](a, 0)) }
 
-// deepestIn is Deepest for the path of any region.
-func (a *Agent) deepestIn(region *Region) *State { return a.deepestOf(Cell[head](a, region.Head)) }
+// DeepestIn is Deepest for the path of any region.
+func (a *Agent) DeepestIn(region *Region) *State { return a.DeepestOf(Cell[Head](a, region.Head)) }
 
-func (a *Agent) deepestOf(h *head) *State {
-	s := a.state(h.leaf)
-	for s != nil && s.Depth >= int(h.entered) {
+// DeepestOf is Deepest for any head.
+func (a *Agent) DeepestOf(h *Head) *State {
+	s := a.State(h.Leaf)
+	for s != nil && s.Depth >= int(h.Entered) {
 		s = s.Parent
 	}
 	return s
 }
 
-// isLive is IsEntered for a state of any region, whose memory may be another's while it does not run.
-func (a *Agent) isLive(s *State) bool { return a.regionRuns(s.Tree.Region) && a.IsEntered(s) }
+// IsLive is IsEntered for a state of any region, whose memory may be another's while it does not run.
+func (a *Agent) IsLive(s *State) bool { return a.RegionRuns(s.Tree.Region) && a.IsEntered(s) }
 
-func (a *Agent) regionRuns(region *Region) bool {
-	if t := region.Task; t != nil && (!a.isLive(t.State) || !a.mark(t).open()) {
+// RegionRuns is safe to ask of a region whose memory is another's at the moment.
+func (a *Agent) RegionRuns(region *Region) bool {
+	if t := region.Task; t != nil && (!a.IsLive(t.State) || !a.Mark(t).Open()) {
 		return false
 	}
-	return Cell[head](a, region.Head).status == Running
+	return Cell[Head](a, region.Head).Status == Running
 }
 
 // LiveTrees lists the trees whose roots are entered.
 func (a *Agent) LiveTrees() (trees []*Tree) {
 	for _, s := range a.host.Program.States[1:] {
-		if s.IsRoot() && a.isLive(s) {
+		if s.IsRoot() && a.IsLive(s) {
 			trees = append(trees, s.Tree)
 		}
 	}
 	for _, t := range a.host.Program.Tasks[1:] {
-		if t.Flow == FlowInclude && a.isLive(t.State) && a.mark(t).running() {
+		if t.Flow == FlowInclude && a.IsLive(t.State) && a.Mark(t).Running() {
 			trees = append(trees, t.Tree)
 		}
 	}

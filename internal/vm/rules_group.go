@@ -3,25 +3,25 @@ package vm
 // Groups of tasks: section 5 of the execution rules. Each function returns the
 // group's result, or Running.
 
-func (f *frame) startGroup(s *State, g *Group, worked onceMarks) Status {
+func (f *Frame) startGroup(s *State, g *Group, worked onceMarks) Status {
 	if g.InOrder {
-		*f.currentRow(g) = 0
+		*f.CurrentRow(g) = 0
 		f.markOnce(s, worked)
-		return f.afterRow(g, f.enterTask(g.Tasks[0]))
+		return f.afterRow(g, f.EnterTask(g.Tasks[0]))
 	}
 	for _, t := range g.Tasks {
-		if m := f.mark(t); *m&markKept != 0 {
-			*m &^= markKept
+		if m := f.Mark(t); *m&MarkKept != 0 {
+			*m &^= MarkKept
 		} else if f.enter(t) == Failed && !t.Background {
 			return Failed
 		}
 	}
-	return f.resultOf(g)
+	return f.ResultOf(g)
 }
 
 // tickGroup ticks the running rows. A group that is decided already ticks only
 // those that are not counted.
-func (f *frame) tickGroup(s *State, g *Group, decided bool, worked onceMarks) Status {
+func (f *Frame) tickGroup(s *State, g *Group, decided bool, worked onceMarks) Status {
 	if g.InOrder {
 		if decided {
 			return Running
@@ -30,7 +30,7 @@ func (f *frame) tickGroup(s *State, g *Group, decided bool, worked onceMarks) St
 	}
 	changed := false
 	for _, t := range g.Tasks {
-		if m := *f.mark(t); !m.running() || m&markKept != 0 || decided && t.counted() {
+		if m := *f.Mark(t); !m.Running() || m&MarkKept != 0 || decided && t.Counted() {
 			continue
 		}
 		switch result := f.tick(t); {
@@ -43,14 +43,14 @@ func (f *frame) tickGroup(s *State, g *Group, decided bool, worked onceMarks) St
 	if !changed {
 		return Running
 	}
-	return f.resultOf(g)
+	return f.ResultOf(g)
 }
 
-// resultOf judges a group in which no row has failed.
-func (a *Agent) resultOf(g *Group) Status {
+// ResultOf judges a group in which no row has failed.
+func (a *Agent) ResultOf(g *Group) Status {
 	missing := g.Needed
 	for _, t := range g.Tasks {
-		if t.counted() && *a.mark(t) == mark(Succeeded) {
+		if t.Counted() && *a.Mark(t) == Mark(Succeeded) {
 			if missing--; missing == 0 {
 				return Succeeded
 			}
@@ -59,15 +59,16 @@ func (a *Agent) resultOf(g *Group) Status {
 	return Running
 }
 
-func (a *Agent) currentRow(g *Group) *int32 { return Cell[int32](a, g.Cursor) }
+// CurrentRow points at the index of an in-order group's row.
+func (a *Agent) CurrentRow(g *Group) *int32 { return Cell[int32](a, g.Cursor) }
 
-func (f *frame) tickInOrder(s *State, g *Group, worked onceMarks) Status {
-	t := g.Tasks[*f.currentRow(g)]
-	if !f.mark(t).running() {
+func (f *Frame) tickInOrder(s *State, g *Group, worked onceMarks) Status {
+	t := g.Tasks[*f.CurrentRow(g)]
+	if !f.Mark(t).Running() {
 		if f.once[s.ID]&worked != 0 {
 			return Running
 		}
-		if result := f.enterTask(t); result != Running {
+		if result := f.EnterTask(t); result != Running {
 			return f.afterRow(g, result)
 		}
 	}
@@ -75,12 +76,12 @@ func (f *frame) tickInOrder(s *State, g *Group, worked onceMarks) Status {
 }
 
 // afterRow moves an in-order group past its current row if that has finished.
-func (f *frame) afterRow(g *Group, result Status) Status {
+func (f *Frame) afterRow(g *Group, result Status) Status {
 	if result == Running {
 		return Running
 	}
-	cursor := f.currentRow(g)
-	f.exitTask(g.Tasks[*cursor])
+	cursor := f.CurrentRow(g)
+	f.ExitTask(g.Tasks[*cursor])
 	if result == Failed || int(*cursor) == len(g.Tasks)-1 {
 		return result
 	}
@@ -89,9 +90,9 @@ func (f *frame) afterRow(g *Group, result Status) Status {
 }
 
 // runExitGroup gives the exit group of a state that was left its one turn.
-func (f *frame) runExitGroup(s *State) {
+func (f *Frame) runExitGroup(s *State) {
 	g := &s.Exit
-	if len(g.Tasks) == 0 || *f.mark(g.Tasks[0]) != 0 {
+	if len(g.Tasks) == 0 || *f.Mark(g.Tasks[0]) != 0 {
 		return // it has none, or has had it
 	}
 	if !g.InOrder {
@@ -102,11 +103,11 @@ func (f *frame) runExitGroup(s *State) {
 		return
 	}
 	for _, t := range g.Tasks {
-		result := f.enterTask(t)
+		result := f.EnterTask(t)
 		if result == Running {
 			result = f.tickTask(t)
 		}
-		f.exitTask(t)
+		f.ExitTask(t)
 		if result != Succeeded {
 			return
 		}

@@ -18,7 +18,8 @@ func (a *Agent) ChooseLink(s *State, index int) {
 	a.Touch()
 }
 
-func (f *frame) beginLink(s *State) {
+// BeginLink starts the tree that s links, or its winning candidate.
+func (f *Frame) BeginLink(s *State) {
 	if s.Candidates {
 		f.startLinked(s, f.firstEligible(s))
 	} else {
@@ -26,7 +27,7 @@ func (f *frame) beginLink(s *State) {
 	}
 }
 
-func (f *frame) startLinked(s *State, tree *Tree) {
+func (f *Frame) startLinked(s *State, tree *Tree) {
 	if tree != nil && !f.startTree(tree) {
 		f.finish(s, Failed)
 	}
@@ -35,7 +36,7 @@ func (f *frame) startLinked(s *State, tree *Tree) {
 // firstEligible is the winning candidate, or nil.
 func (a *Agent) firstEligible(s *State) *Tree {
 	for _, link := range s.Links {
-		if a.Heeded(link.Eligible).holds(a) {
+		if a.Heeded(link.Eligible).Holds(a) {
 			return link.Tree
 		}
 	}
@@ -43,10 +44,10 @@ func (a *Agent) firstEligible(s *State) *Tree {
 }
 
 // reviewCandidates chooses again, and reports whether the choice changed.
-func (f *frame) reviewCandidates(s *State) bool {
+func (f *Frame) reviewCandidates(s *State) bool {
 	var current, winner *Tree
-	if s.Depth+1 < len(f.path) {
-		current = f.path[s.Depth+1].Tree
+	if s.Depth+1 < len(f.Path) {
+		current = f.Path[s.Depth+1].Tree
 	}
 	switch {
 	case f.pickup.state == s:
@@ -71,33 +72,33 @@ func (t *Task) SetRunHooks() {
 	t.Flow = FlowRun
 	region := t.Tree.Region
 	t.Enter = func(_ unsafe.Pointer, a *Agent) Status {
-		*Cell[head](a, region.Head) = head{} // a sibling state may have left anything here
-		f := a.open(region)
+		*Cell[Head](a, region.Head) = Head{} // a sibling state may have left anything here
+		f := a.Open(region)
 		f.start()
-		return f.head.status
+		return f.Head.Status
 	}
 	t.Tick = func(_ unsafe.Pointer, a *Agent) Status {
 		for event := range a.eventsOf(t.State.Tree.Region) {
 			a.forward(&event.Event, region)
 		}
-		f := a.open(region)
-		outer := f.setChange(change{})
+		f := a.Open(region)
+		outer := f.SetChange(Change{})
 		f.update(stepClock)
-		f.setChange(outer)
-		return f.head.status
+		f.SetChange(outer)
+		return f.Head.Status
 	}
 	t.Suspend = func(_ unsafe.Pointer, a *Agent) {
-		h := Cell[head](a, region.Head)
-		a.suspendStates(a.state(h.leaf), 0, int(h.entered))
+		h := Cell[Head](a, region.Head)
+		a.suspendStates(a.State(h.Leaf), 0, int(h.Entered))
 	}
 	t.Resume = func(_ unsafe.Pointer, a *Agent) {
-		h := Cell[head](a, region.Head)
-		a.resumeStates(a.state(h.leaf), 0, int(h.entered))
+		h := Cell[Head](a, region.Head)
+		a.resumeStates(a.State(h.Leaf), 0, int(h.Entered))
 	}
 }
 
 func (a *Agent) stopRun(t *Task) {
-	if f := a.open(t.Tree.Region); f.running() {
+	if f := a.Open(t.Tree.Region); f.Running() {
 		f.stop(Stopped)
 	}
 }

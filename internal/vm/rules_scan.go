@@ -18,12 +18,12 @@ type round struct {
 }
 
 // scanStep is step 3 of an update, once no handoff is latched.
-func (f *frame) scanStep() {
+func (f *Frame) scanStep() {
 	r := round{polled: true}
 	f.askTasks()
-	in := f.inboxOf(f.region)
+	in := f.InboxOf(f.Region)
 	if in != nil {
-		r.requests, r.broadcasts = len(in.requests), len(in.broadcasts)
+		r.requests, r.broadcasts = len(in.Requests), len(in.Broadcasts)
 	}
 	f.runEffects(&r)
 	if in == nil {
@@ -31,29 +31,29 @@ func (f *frame) scanStep() {
 		return
 	}
 	f.rounds(in, &r)
-	if r.requests+r.broadcasts > 0 && f.running() {
-		in.requests = slices.Delete(in.requests, 0, r.requests)
-		in.broadcasts = slices.Delete(in.broadcasts, 0, r.broadcasts)
+	if r.requests+r.broadcasts > 0 && f.Running() {
+		in.Requests = slices.Delete(in.Requests, 0, r.requests)
+		in.Broadcasts = slices.Delete(in.Broadcasts, 0, r.broadcasts)
 	}
 }
 
-func (f *frame) rounds(in *inbox, r *round) {
-	for f.running() && !f.latched() {
+func (f *Frame) rounds(in *Inbox, r *round) {
+	for f.Running() && !f.Latched() {
 		r.event = f.offer(in)
 		if r.event == nil && !r.polled {
 			return
 		}
-		if r.event != nil && !in.offered {
-			in.offered = true
+		if r.event != nil && !in.Offered {
+			in.Offered = true
 			f.runEffects(r)
 		}
-		if p := f.side.probe(); p != nil && r.event != nil {
-			p.noteRound(f, r.event)
+		if p := f.Side.probe(); p != nil && r.event != nil {
+			p.NoteRound(f, r.event)
 		}
 		winner, byEvent := f.scan(r)
 		r.polled = r.polled && byEvent
 		switch {
-		case !f.running() || r.event == nil:
+		case !f.Running() || r.event == nil:
 			return
 		case byEvent:
 			f.spend(in, winner)
@@ -64,24 +64,24 @@ func (f *frame) rounds(in *inbox, r *round) {
 }
 
 // runEffects runs the effects of the round's event, or those that have none.
-func (f *frame) runEffects(r *round) {
-	if plan := f.path[f.entered()-1].Plan; plan != nil {
+func (f *Frame) runEffects(r *round) {
+	if plan := f.Path[f.Entered()-1].Plan; plan != nil {
 		f.runEach(plan.effects, r)
 		return
 	}
-	for _, s := range f.path[:f.entered()] {
+	for _, s := range f.Path[:f.Entered()] {
 		f.runEach(s.Effects, r)
 	}
 }
 
-func (f *frame) runEach(effects []*Rule, r *round) {
+func (f *Frame) runEach(effects []*Rule, r *round) {
 	for _, effect := range effects {
 		if (effect.Trigger == OnEvent) != (r.event != nil) || !f.triggered(effect, r) || !f.holds(effect, r.event) {
 			continue
 		}
 		f.oracle.giveUp()
 		if f.traced() {
-			f.traceRule(trace.EffectRan, effect, r.event, move{})
+			f.traceRule(trace.EffectRan, effect, r.event, Move{})
 		}
 		f.runEffect(effect, r.event)
 	}
@@ -92,17 +92,17 @@ func (a *Agent) runEffect(effect *Rule, event *payload.Event) {
 	a.act(effect, event)
 }
 
-func (f *frame) scanOrder() []*Rule {
-	entered := f.path[:f.entered()]
+func (f *Frame) scanOrder() []*Rule {
+	entered := f.Path[:f.Entered()]
 	if plan := entered[len(entered)-1].Plan; plan != nil {
 		return plan.rules
 	}
-	f.rules = appendScanOrder(f.rules[:0], entered)
+	f.rules = AppendScanOrder(f.rules[:0], entered)
 	return f.rules
 }
 
 // scan takes the first row that wins, and says whether the event on offer made it.
-func (f *frame) scan(r *round) (winner *Rule, byEvent bool) {
+func (f *Frame) scan(r *round) (winner *Rule, byEvent bool) {
 	asked := Critical + 1 // requests down to this priority have been tried
 	for _, rule := range f.scanOrder() {
 		if r.requests > 0 && r.polled && rule.Priority < asked {
@@ -122,7 +122,7 @@ func (f *frame) scan(r *round) (winner *Rule, byEvent bool) {
 }
 
 // tryRow takes a row if it wins.
-func (f *frame) tryRow(rule *Rule, r *round) bool {
+func (f *Frame) tryRow(rule *Rule, r *round) bool {
 	if rule.Delay != nil {
 		return f.tryDelayed(rule, r)
 	}
@@ -133,19 +133,19 @@ func (f *frame) tryRow(rule *Rule, r *round) bool {
 	return f.triggered(rule, r) && f.holds(rule, event) && f.take(rule, event)
 }
 
-func (f *frame) triggered(rule *Rule, r *round) bool {
+func (f *Frame) triggered(rule *Rule, r *round) bool {
 	switch rule.Trigger {
 	case OnEvent:
 		return r.event != nil && f.host.Program.Universe.Tags.Matches(r.event.Tag(), rule.Tag)
 	case OnDelegate:
-		return r.polled && r.broadcasts > 0 && slices.Contains(f.inboxOf(f.region).broadcasts[:r.broadcasts], rule.Tag)
+		return r.polled && r.broadcasts > 0 && slices.Contains(f.InboxOf(f.Region).Broadcasts[:r.broadcasts], rule.Tag)
 	default:
 		return r.polled && f.comesUp(rule)
 	}
 }
 
 // holds tests a row's if, unless the plan has tested it in this update.
-func (f *frame) holds(rule *Rule, event *payload.Event) bool {
+func (f *Frame) holds(rule *Rule, event *payload.Event) bool {
 	if known := f.pickup.rule; known != nil {
 		if rule == known {
 			f.pickup.rule = nil
@@ -153,7 +153,7 @@ func (f *frame) holds(rule *Rule, event *payload.Event) bool {
 		return rule == known
 	}
 	if rule.ReadsEvent {
-		f.run.event = event
+		f.Run.Event = event
 	}
 	return f.test(rule.If)
 }
@@ -161,7 +161,7 @@ func (f *frame) holds(rule *Rule, event *payload.Event) bool {
 // act applies a row's set, then its do.
 func (a *Agent) act(rule *Rule, event *payload.Event) {
 	if rule.ReadsEvent {
-		a.run.event = event
+		a.Run.Event = event
 	}
 	if rule.Set != nil {
 		rule.Set(a)
@@ -172,16 +172,16 @@ func (a *Agent) act(rule *Rule, event *payload.Event) {
 }
 
 // take makes a row's transition, unless it is declined.
-func (f *frame) take(rule *Rule, event *payload.Event) bool {
-	m := f.resolve(rule, Unset)
-	if m.kind == moveNone {
+func (f *Frame) take(rule *Rule, event *payload.Event) bool {
+	m := f.Resolve(rule, Unset)
+	if m.Kind == MoveNone {
 		return false
 	}
 	f.commit(rule, event, m)
 	return true
 }
 
-func (f *frame) commit(rule *Rule, event *payload.Event, m move) {
+func (f *Frame) commit(rule *Rule, event *payload.Event, m Move) {
 	if f.oracle != nil {
 		f.oracle.conclude(rule, m)
 		return
@@ -192,7 +192,7 @@ func (f *frame) commit(rule *Rule, event *payload.Event, m move) {
 		f.traceRule(trace.Transitioned, rule, event, m)
 	}
 	f.act(rule, event)
-	if m.kind != moveStay {
+	if m.Kind != moveStay {
 		if rule.Delay != nil {
 			event = nil // the event that armed the row had its turn long ago
 		}

@@ -17,11 +17,11 @@ type option struct {
 // fewOptions is how many are searched for the best, which is quicker than sorting them.
 const fewOptions = 16
 
-func (f *frame) test(c *Cond) bool {
+func (f *Frame) test(c *Cond) bool {
 	return c == nil || f.ask(c)
 }
 
-func (f *frame) ask(c *Cond) bool {
+func (f *Frame) ask(c *Cond) bool {
 	if f.oracle != nil {
 		return f.oracle.answer(c)
 	}
@@ -29,11 +29,11 @@ func (f *frame) ask(c *Cond) bool {
 }
 
 // admits reports whether s itself may be selected.
-func (f *frame) admits(s *State) bool {
-	return !s.Disabled && (s.Cooldown == nil || !f.coolingDown(s)) && f.conditionsHold(s)
+func (f *Frame) admits(s *State) bool {
+	return !s.Disabled && (s.Cooldown == nil || !f.CoolingDown(s)) && f.conditionsHold(s)
 }
 
-func (f *frame) conditionsHold(s *State) bool {
+func (f *Frame) conditionsHold(s *State) bool {
 	if !f.test(s.If) {
 		return false
 	}
@@ -44,22 +44,23 @@ func (f *frame) conditionsHold(s *State) bool {
 	return f.test(f.LinkOf(s).Eligible)
 }
 
-func (f *frame) coolingDown(s *State) bool {
+// CoolingDown is for a state with a cooldown, which also holds until it has been left.
+func (f *Frame) CoolingDown(s *State) bool {
 	f.oracle.giveUp()
-	return f.onPath(s) || !f.Due(*f.timer(s.ReadyAt)) || f.suspended(s)
+	return f.OnPath(s) || !f.Due(*f.Timer(s.ReadyAt)) || f.Suspended(s)
 }
 
 // try selects s, and returns the deepest state selected or nil.
-func (f *frame) try(s *State) *State {
+func (f *Frame) try(s *State) *State {
 	if !f.admits(s) {
 		return nil
 	}
-	return f.selectBelow(s, nil)
+	return f.SelectBelow(s, nil)
 }
 
-// selectBelow chooses among the children of s. The child current, if any, needs
+// SelectBelow chooses among the children of s. The child current, if any, needs
 // only its own conditions.
-func (f *frame) selectBelow(s, current *State) *State {
+func (f *Frame) SelectBelow(s, current *State) *State {
 	switch {
 	case len(s.Children) == 0 || s.Select == SelectSelf:
 		return s
@@ -78,7 +79,7 @@ func (f *frame) selectBelow(s, current *State) *State {
 	return nil
 }
 
-func (f *frame) tryChild(child, current *State) *State {
+func (f *Frame) tryChild(child, current *State) *State {
 	if child != current {
 		return f.try(child)
 	}
@@ -89,11 +90,11 @@ func (f *frame) tryChild(child, current *State) *State {
 }
 
 // selectBest tries a few children by utility, highest first and ties in written order.
-func (f *frame) selectBest(s, current *State) *State {
+func (f *Frame) selectBest(s, current *State) *State {
 	var room [fewOptions]float64
 	utilities := room[:len(s.Choices)]
 	for i, child := range s.Choices {
-		utilities[i] = f.utility(child)
+		utilities[i] = f.Utility(child)
 	}
 	for range utilities {
 		best, most := 0, math.Inf(-1)
@@ -111,13 +112,13 @@ func (f *frame) selectBest(s, current *State) *State {
 }
 
 // selectByLot tries children by chance, or many by utility.
-func (f *frame) selectByLot(s, current *State) (leaf *State) {
-	r := f.run
+func (f *Frame) selectByLot(s, current *State) (leaf *State) {
+	r := f.Run
 	start := len(r.options) // the options of the levels above lie before
 	for _, child := range s.Choices {
 		utility := 1.0
 		if s.Select != SelectRandom {
-			utility = f.utility(child)
+			utility = f.Utility(child)
 		}
 		if utility > 0 || s.Select == SelectBest {
 			r.options = append(r.options, option{child, utility})
@@ -138,7 +139,7 @@ func (f *frame) selectByLot(s, current *State) (leaf *State) {
 	return leaf
 }
 
-func (f *frame) draw(by Selection, options []option) int {
+func (f *Frame) draw(by Selection, options []option) int {
 	if by == SelectBest || len(options) == 1 {
 		return 0
 	}
@@ -158,7 +159,8 @@ func (f *frame) draw(by Selection, options []option) int {
 	return len(options) - 1
 }
 
-func (f *frame) utility(s *State) float64 {
+// Utility is the score of s with its weight and its inertia. It is never NaN.
+func (f *Frame) Utility(s *State) float64 {
 	utility := 0.0
 	if s.Score != nil {
 		if score := s.Score(f.Agent); score > 0 { // false for NaN
@@ -173,7 +175,7 @@ func (f *frame) utility(s *State) float64 {
 	if s.Weight != nil {
 		utility = float64(utility * s.Weight(f.Agent))
 	}
-	if s.Inertia != nil && f.onPath(s) {
+	if s.Inertia != nil && f.OnPath(s) {
 		utility += s.Inertia(f.Agent)
 	}
 	if utility > -math.MaxFloat64 {
@@ -184,12 +186,12 @@ func (f *frame) utility(s *State) float64 {
 
 // selectTarget selects target for a transition. It returns the deepest state
 // selected, or nil, and how many states of the path stay as they are.
-func (f *frame) selectTarget(target *State, fallback bool) (leaf *State, base int) {
+func (f *Frame) selectTarget(target *State, fallback bool) (leaf *State, base int) {
 	shared := target.Parent
-	for !f.onPath(shared) {
+	for !f.OnPath(shared) {
 		shared = shared.Parent
 	}
-	if shared.Depth < f.entered() && f.flags(shared).entryFailed() {
+	if shared.Depth < f.Entered() && f.Flags(shared).EntryFailed() {
 		shared = shared.Parent
 	}
 	if !f.admitsDownTo(shared, target.Parent) {
@@ -209,6 +211,6 @@ func (f *frame) selectTarget(target *State, fallback bool) (leaf *State, base in
 }
 
 // admitsDownTo tests the states below top as far as s, from the top down.
-func (f *frame) admitsDownTo(top, s *State) bool {
+func (f *Frame) admitsDownTo(top, s *State) bool {
 	return s == top || f.admitsDownTo(top, s.Parent) && f.admits(s)
 }

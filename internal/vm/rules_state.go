@@ -2,41 +2,48 @@ package vm
 
 // The life of a state: section 6 of the execution rules.
 
-import "github.com/statetree-go/statetree/trace"
-
-// flags is where an entered state stands. Zero is active with no result.
-type flags uint8
-
-const (
-	flagResult   flags = 0b11   // of the enter group while entering, then of the body
-	flagEntering flags = 1 << 2 // it stays set when Entry fails
-	flagFinished flags = 1 << 3
-	flagNews     flags = 1 << 4 // finished, and Completed has not been sent
-	flagPassOver flags = 1 << 5 // a pass ended, and step 5 has not searched for it
-	flagSpent    flags = 1 << 6 // a row was taken for the result
+import (
+	"github.com/statetree-go/statetree/trace"
 )
 
-func (fl flags) result() Status { return Status(fl & flagResult) }
+// Flags is where an entered state stands. Zero is active with no result.
+type Flags uint8
 
-func (fl flags) inEntry() bool { return fl&(flagEntering|flagFinished) == flagEntering }
+// The flags.
+const (
+	flagResult   Flags = 0b11   // of the enter group while entering, then of the body
+	FlagEntering Flags = 1 << 2 // it stays set when Entry fails
+	FlagFinished Flags = 1 << 3
+	FlagNews     Flags = 1 << 4 // finished, and Completed has not been sent
+	FlagPassOver Flags = 1 << 5 // a pass ended, and step 5 has not searched for it
+	FlagSpent    Flags = 1 << 6 // a row was taken for the result
+)
 
-func (fl flags) entryFailed() bool {
-	return fl&(flagEntering|flagFinished) == flagEntering|flagFinished
+// Result is Unset until the group that runs has one.
+func (fl Flags) Result() Status { return Status(fl & flagResult) }
+
+// InEntry reports whether the enter group is under way.
+func (fl Flags) InEntry() bool { return fl&(FlagEntering|FlagFinished) == FlagEntering }
+
+// EntryFailed reports whether the state finished before its body began.
+func (fl Flags) EntryFailed() bool {
+	return fl&(FlagEntering|FlagFinished) == FlagEntering|FlagFinished
 }
 
 // betweenPasses reports whether a repeating state is to start its next pass.
-func (fl flags) betweenPasses() bool { return fl&^flagResult == 0 && fl != 0 }
+func (fl Flags) betweenPasses() bool { return fl&^flagResult == 0 && fl != 0 }
 
-func (a *Agent) flags(s *State) *flags { return Cell[flags](a, s.Flags) }
+// Flags is only for a state that is entered.
+func (a *Agent) Flags(s *State) *Flags { return Cell[Flags](a, s.Flags) }
 
-// enterWaiting enters the waiting states, from the top down, as far as it can.
-func (f *frame) enterWaiting() {
-	for n := f.entered(); n < len(f.path) && *f.flags(f.path[n-1])&flagEntering == 0; n = f.entered() {
-		f.enterState(f.path[n])
+// EnterWaiting enters the waiting states, from the top down, as far as it can.
+func (f *Frame) EnterWaiting() {
+	for n := f.Entered(); n < len(f.Path) && *f.Flags(f.Path[n-1])&FlagEntering == 0; n = f.Entered() {
+		f.enterState(f.Path[n])
 	}
 }
 
-func (f *frame) enterState(s *State) {
+func (f *Frame) enterState(s *State) {
 	f.prepare(s)
 	if len(s.Enter.Tasks) == 0 {
 		f.beginBody(s)
@@ -45,7 +52,7 @@ func (f *frame) enterState(s *State) {
 	}
 }
 
-func (f *frame) beginEntry(s *State) {
+func (f *Frame) beginEntry(s *State) {
 	result := f.startGroup(s, &s.Enter, workedEnter)
 	if result == Running && s.Enter.Needed == 0 {
 		result = Succeeded
@@ -56,23 +63,23 @@ func (f *frame) beginEntry(s *State) {
 }
 
 // prepare makes s entered, with fresh memory and timers.
-func (f *frame) prepare(s *State) {
+func (f *Frame) prepare(s *State) {
 	f.clearWords(s.clear)
 	for _, t := range s.Body.Tasks {
 		// The mark of a row that can be kept lies outside its state's memory.
-		if t.Keep && *f.mark(t)&markKept == 0 {
-			*f.mark(t) = 0
+		if t.Keep && *f.Mark(t)&MarkKept == 0 {
+			*f.Mark(t) = 0
 		}
 	}
 	for _, t := range s.Outputs {
-		if t.Template != nil && *f.mark(t)&markKept == 0 {
+		if t.Template != nil && *f.Mark(t)&MarkKept == 0 {
 			t.DataType.Copy(f.DataOf(t), t.Template)
 		}
 	}
 	if len(s.Enter.Tasks) > 0 {
-		*f.flags(s) = flagEntering
+		*f.Flags(s) = FlagEntering
 	}
-	f.head.entered++
+	f.Head.Entered++
 	if f.traced() {
 		f.reach(&s.Site)
 		f.traceState(trace.StateEntered, s, Unset)
@@ -82,10 +89,10 @@ func (f *frame) prepare(s *State) {
 	}
 }
 
-func (f *frame) endEntry(s *State, result Status) {
+func (f *Frame) endEntry(s *State, result Status) {
 	f.exitTasks(s.Enter.Tasks)
 	if result == Succeeded {
-		*f.flags(s) = 0
+		*f.Flags(s) = 0
 		f.beginBody(s)
 		return
 	}
@@ -94,59 +101,126 @@ func (f *frame) endEntry(s *State, result Status) {
 	f.exitTasks(s.Body.Tasks) // kept rows, whose body will not begin
 }
 
-func (f *frame) beginBody(s *State) {
+func (f *Frame) beginBody(s *State) {
 	switch {
 	case len(s.Body.Tasks) > 0:
 		if f.startPass(s) == Failed && !s.Repeat {
 			f.dropBelow(s)
 		}
 	case len(s.Links) > 0:
-		f.beginLink(s)
+		f.BeginLink(s)
 	}
 }
 
-func (f *frame) startPass(s *State) Status {
+func (f *Frame) startPass(s *State) Status {
 	if s.Repeat {
 		*Cell[uint32](f.Agent, s.Passes)++
 	}
 	result := f.startGroup(s, &s.Body, workedBody)
 	if result != Running {
-		f.endPass(s, result)
+		f.EndPass(s, result)
 	}
 	return result
 }
 
-func (f *frame) endPass(s *State, result Status) {
+// EndPass gives s the result of its body.
+func (f *Frame) EndPass(s *State, result Status) {
 	if !s.Repeat {
 		f.finish(s, result)
-		*f.flags(s) |= flagPassOver
+		*f.Flags(s) |= FlagPassOver
 		return
 	}
-	*f.flags(s) = flags(result) | flagPassOver
+	*f.Flags(s) = Flags(result) | FlagPassOver
 	f.traceState(trace.PassEnded, s, result)
 	f.emit(s, result)
 }
 
-func (f *frame) finish(s *State, result Status) {
-	fl := f.flags(s)
-	*fl = *fl&flagEntering | flags(result) | flagFinished | flagNews
+func (f *Frame) finish(s *State, result Status) {
+	fl := f.Flags(s)
+	*fl = *fl&FlagEntering | Flags(result) | FlagFinished | FlagNews
 	f.traceState(trace.StateFinished, s, result)
 	f.emit(s, result)
 }
 
-func (f *frame) emit(s *State, result Status) {
+func (f *Frame) emit(s *State, result Status) {
 	tag := s.EmitSuccess
 	if result == Failed {
 		tag = s.EmitFailure
 	}
 	if tag != 0 {
 		event := f.host.Program.Event(tag)
-		f.sendOrReport(&event)
+		f.SendOrReport(&event)
 	}
 }
 
 // dropBelow takes the states below s off the path.
-func (f *frame) dropBelow(s *State) {
+func (f *Frame) dropBelow(s *State) {
 	f.leaveDownTo(s.Depth+1, nil)
 	f.cutPath(s.Depth + 1)
+}
+
+// Ticking the entered states: step 4 of an update.
+
+// tickStates is step 4 of an update.
+func (f *Frame) tickStates() {
+	// A state that is entered in this step and fails at once ends it too.
+	known := f.Live()
+	for depth := 0; depth < f.Live(); depth++ {
+		s := f.Path[depth]
+		if len(s.Tasks) == 0 && len(s.Links) == 0 {
+			continue
+		}
+		fl := f.Flags(s)
+		finishedBefore := depth < known && *fl&FlagFinished != 0
+		if fl.InEntry() {
+			f.tickEntry(s)
+		}
+		switch {
+		case *fl&FlagEntering != 0:
+			return
+		case len(s.Body.Tasks) > 0:
+			f.tickBody(s)
+		case s.Candidates && *fl&FlagFinished == 0 && !f.Latched():
+			if f.reviewCandidates(s) {
+				known = depth
+			}
+		}
+		if !finishedBefore && *fl&FlagFinished != 0 && fl.Result() == Failed {
+			return
+		}
+	}
+}
+
+func (f *Frame) tickEntry(s *State) {
+	fl := f.Flags(s)
+	result := f.tickGroup(s, &s.Enter, fl.Result() != Unset, workedEnter)
+	if fl.Result() == Unset && result != Running {
+		*fl |= Flags(result)
+	}
+	if fl.Result() != Unset && !f.Latched() {
+		f.endEntry(s, fl.Result())
+		f.EnterWaiting()
+	}
+}
+
+func (f *Frame) tickBody(s *State) {
+	fl := f.Flags(s)
+	if fl.betweenPasses() {
+		f.restartPass(s)
+	}
+	decided := fl.Result() != Unset
+	if result := f.tickGroup(s, &s.Body, decided, workedBody); result != Running && !decided {
+		f.EndPass(s, result)
+	}
+}
+
+func (f *Frame) restartPass(s *State) {
+	outer := f.SetChange(Change{Source: s, Target: s, base: s.Depth})
+	f.exitTasks(s.Body.Tasks)
+	for _, t := range s.Body.Tasks {
+		*f.Mark(t) = 0
+	}
+	*f.Flags(s) = 0
+	f.startPass(s)
+	f.SetChange(outer)
 }

@@ -2,103 +2,106 @@ package vm
 
 // What a row's target means: the table of targets in section 7.
 
-type moveKind uint8
+// MoveKind is what a transition does to the path.
+type MoveKind uint8
 
+// The kinds of move.
 const (
-	moveNone moveKind = iota // the row is declined
+	MoveNone MoveKind = iota // the row is declined
 	moveStay
-	moveSwitch
-	movePush       // to come back by moveResume
-	movePushAfresh // to come back by moveReenter
-	moveResume
-	moveReenter
-	moveSucceed
-	moveFail
+	MoveSwitch
+	MovePush       // to come back by moveResume
+	MovePushAfresh // to come back by moveReenter
+	MoveResume
+	MoveReenter
+	MoveSucceed
+	MoveFail
 )
 
-// move is a transition that selection has settled on.
-type move struct {
-	kind moveKind
-	base int    // how many states of the path stay as they are
-	leaf *State // the end of the new path
+// Move is a transition that selection has settled on.
+type Move struct {
+	Kind MoveKind
+	Base int    // how many states of the path stay as they are
+	Leaf *State // the end of the new path
 }
 
-func (f *frame) resolve(rule *Rule, result Status) move {
+// Resolve selects where a row leads, and changes no state.
+func (f *Frame) Resolve(rule *Rule, result Status) Move {
 	root := rule.State.Tree.Root
 	switch {
 	case rule.Resume && rule.Any && rule.Target != ToRoot:
-		return move{} // it names its own state, which is on the path
+		return Move{} // it names its own state, which is on the path
 	case rule.Resume:
 		return f.chooseAgain(rule.State)
 	case rule.Target == ToStay:
-		return move{kind: moveStay}
+		return Move{Kind: moveStay}
 	case rule.Target == ToRoot:
-		return switchTo(f.selectBelow(root, nil), root.Depth+1)
+		return switchTo(f.SelectBelow(root, nil), root.Depth+1)
 	case rule.Target == ToReturn:
 		return f.resolveReturn(root.Tree)
 	case rule.Target == ToSucceed || rule.Target == ToFinish && result == Succeeded:
-		return move{moveSucceed, root.Depth + 1, root}
+		return Move{MoveSucceed, root.Depth + 1, root}
 	case rule.Target == ToFail || rule.Target == ToFinish:
-		return move{moveFail, root.Depth + 1, root}
+		return Move{MoveFail, root.Depth + 1, root}
 	}
 	target := rule.Destination(f.host.Program)
-	if target == nil || rule.Any && f.onPath(target) {
-		return move{}
+	if target == nil || rule.Any && f.OnPath(target) {
+		return Move{}
 	}
 	m := switchTo(f.selectTarget(target, rule.Fallback))
-	if rule.Push && m.kind != moveNone {
+	if rule.Push && m.Kind != MoveNone {
 		return f.asPush(m, rule.Reenter)
 	}
 	return m
 }
 
-func switchTo(leaf *State, base int) move {
+func switchTo(leaf *State, base int) Move {
 	if leaf == nil {
-		return move{}
+		return Move{}
 	}
-	return move{moveSwitch, base, leaf}
+	return Move{MoveSwitch, base, leaf}
 }
 
-func (f *frame) asPush(m move, afresh bool) move {
+func (f *Frame) asPush(m Move, afresh bool) Move {
 	f.oracle.giveUp()
 	// If the topmost new state is neither, then no state below it is.
-	if top := m.leaf.ancestorAt(m.base); f.onPath(top) || f.suspended(top) {
-		return move{}
+	if top := m.Leaf.AncestorAt(m.Base); f.OnPath(top) || f.Suspended(top) {
+		return Move{}
 	}
-	m.kind = movePush
+	m.Kind = MovePush
 	if afresh {
-		m.kind = movePushAfresh
+		m.Kind = MovePushAfresh
 	}
 	return m
 }
 
 // chooseAgain is reenter: resume.
-func (f *frame) chooseAgain(s *State) move {
-	if f.flags(s).entryFailed() {
-		return move{}
+func (f *Frame) chooseAgain(s *State) Move {
+	if f.Flags(s).EntryFailed() {
+		return Move{}
 	}
 	if len(s.Children) == 0 {
-		return move{kind: moveStay}
+		return Move{Kind: moveStay}
 	}
 	var current *State
-	if s.Depth+1 < len(f.path) {
-		current = f.path[s.Depth+1]
+	if s.Depth+1 < len(f.Path) {
+		current = f.Path[s.Depth+1]
 	}
-	leaf := f.selectBelow(s, current)
+	leaf := f.SelectBelow(s, current)
 	if leaf == s || leaf == current {
-		return move{}
+		return Move{}
 	}
 	return switchTo(leaf, s.Depth+1)
 }
 
-func (f *frame) resolveReturn(tree *Tree) move {
+func (f *Frame) resolveReturn(tree *Tree) Move {
 	f.oracle.giveUp()
-	for depth := len(f.path) - 1; depth > tree.Root.Depth; depth-- {
-		if s := f.path[depth]; s.Tree == tree {
-			if h := f.heldBy(s); h != nil {
-				return move{h.by, depth, f.state(h.leaf)}
+	for depth := len(f.Path) - 1; depth > tree.Root.Depth; depth-- {
+		if s := f.Path[depth]; s.Tree == tree {
+			if h := f.HeldBy(s); h != nil {
+				return Move{h.By, depth, f.State(h.Leaf)}
 			}
 		}
 	}
-	return move{}
+	return Move{}
 }

@@ -8,39 +8,44 @@ import (
 	"github.com/statetree-go/statetree/trace"
 )
 
-// mark is how far a task has come. Zero is at rest.
-type mark uint8
+// Mark is how far a task has come. Zero is at rest.
+type Mark uint8
 
+// The parts of a mark.
 const (
-	markStatus  mark = 0b11
-	markRunning      = mark(Running)
-	markExited  mark = 1 << 2
-	markKept    mark = 1 << 3 // carried through a restart, and waiting for its body
+	MarkStatus  Mark = 0b11
+	MarkRunning      = Mark(Running)
+	MarkExited  Mark = 1 << 2
+	MarkKept    Mark = 1 << 3 // carried through a restart, and waiting for its body
 	// The result that a task gave outside its Enter or Tick waits here for step 4.
-	pendingShift      = 4
-	markPending  mark = 0b11 << pendingShift
+	PendingShift      = 4
+	MarkPending  Mark = 0b11 << PendingShift
 )
 
-func (m mark) status() Status { return Status(m & markStatus) }
+// Status stays Running for a task that was canceled.
+func (m Mark) Status() Status { return Status(m & MarkStatus) }
 
-// open reports whether the task has had its Enter and not its Exit.
-func (m mark) open() bool { return m&markStatus != 0 && m&markExited == 0 }
+// Open reports whether the task has had its Enter and not its Exit.
+func (m Mark) Open() bool { return m&MarkStatus != 0 && m&MarkExited == 0 }
 
-func (m mark) running() bool { return m&(markStatus|markExited) == markRunning }
+// Running reports whether the task is open, and its group has taken no result from it.
+func (m Mark) Running() bool { return m&(MarkStatus|MarkExited) == MarkRunning }
 
-func (a *Agent) mark(t *Task) *mark { return Cell[mark](a, t.Mark) }
+// Mark is only for a row of an entered state, or one that is kept.
+func (a *Agent) Mark(t *Task) *Mark { return Cell[Mark](a, t.Mark) }
 
 // Current is the node that is being called.
-func (a *Agent) Current() *Task { return a.host.Program.Tasks[a.task] }
+func (a *Agent) Current() *Task { return a.host.Program.Tasks[a.Task] }
 
 // Calling makes t the node that is being called, and returns the ID to put back.
 func (a *Agent) Calling(id uint32) (outer uint32) {
-	outer, a.task = a.task, id
+	outer, a.Task = a.Task, id
 	return outer
 }
 
-func (a *Agent) enterTask(t *Task) Status {
-	a.task = t.ID
+// EnterTask gives t fresh data, and calls its Enter.
+func (a *Agent) EnterTask(t *Task) Status {
+	a.Task = t.ID
 	data := a.DataOf(t)
 	if t.wordSized {
 		*(*[8]byte)(data) = *(*[8]byte)(t.Template)
@@ -50,8 +55,8 @@ func (a *Agent) enterTask(t *Task) Status {
 	if t.Bind != nil {
 		t.Bind(a)
 	}
-	m := a.mark(t)
-	*m = markRunning // before the call: an Enter that panics still gets its Exit
+	m := a.Mark(t)
+	*m = MarkRunning // before the call: an Enter that panics still gets its Exit
 	if a.traced() {
 		a.reach(&t.Site)
 		a.traceTask(trace.TaskEntered, t, Unset)
@@ -59,7 +64,7 @@ func (a *Agent) enterTask(t *Task) Status {
 	if t.Enter == nil {
 		return Running
 	}
-	if answer := t.Enter(data, a); answer != Running || *m != markRunning {
+	if answer := t.Enter(data, a); answer != Running || *m != MarkRunning {
 		return a.recordResult(t, m, answer)
 	}
 	return Running
@@ -70,71 +75,71 @@ func (a *Agent) tickTask(t *Task) Status { return a.record(t, a.askTask(t)) }
 
 // askTask calls a running task's Tick, if there is reason to.
 func (a *Agent) askTask(t *Task) Status {
-	if t.Tick == nil || *a.mark(t)&markPending != 0 || t.Ticking == TickOnEvents && !a.seesEvents(t) {
+	if t.Tick == nil || *a.Mark(t)&MarkPending != 0 || t.Ticking == TickOnEvents && !a.seesEvents(t) {
 		return Running
 	}
-	a.task = t.ID
+	a.Task = t.ID
 	return t.Tick(a.DataOf(t), a)
 }
 
 // holdAnswer keeps a task's result for record to find.
 func (a *Agent) holdAnswer(t *Task, answer Status) {
-	if m := a.mark(t); answer != Running {
+	if m := a.Mark(t); answer != Running {
 		a.checkResult(t, answer)
-		*m = *m&^markPending | mark(answer)<<pendingShift
+		*m = *m&^MarkPending | Mark(answer)<<PendingShift
 	}
 }
 
 func (a *Agent) checkResult(t *Task, answer Status) {
 	if answer != Succeeded && answer != Failed {
-		a.task = t.ID
+		a.Task = t.ID
 		panic(fmt.Errorf("answered %q; a task answers Running, Succeeded or Failed", answer))
 	}
 }
 
 // record notes what a running task answered.
 func (a *Agent) record(t *Task, answer Status) Status {
-	m := a.mark(t)
-	if answer == Running && *m&markPending == 0 {
+	m := a.Mark(t)
+	if answer == Running && *m&MarkPending == 0 {
 		return Running
 	}
 	return a.recordResult(t, m, answer)
 }
 
-func (a *Agent) recordResult(t *Task, m *mark, result Status) Status {
+func (a *Agent) recordResult(t *Task, m *Mark, result Status) Status {
 	if result == Running {
-		result = Status(*m & markPending >> pendingShift)
+		result = Status(*m & MarkPending >> PendingShift)
 	}
 	a.checkResult(t, result)
-	*m = mark(result)
-	if a.side != nil {
-		a.side.mailbox.finished(t)
+	*m = Mark(result)
+	if a.Side != nil {
+		a.Side.Mailbox.finished(t)
 		a.traceTask(trace.TaskFinished, t, result)
 	}
 	return result
 }
 
-// exitTask exits t if it is open. A second call does nothing, which lets the
+// ExitTask exits t if it is open. A second call does nothing, which lets the
 // unwinding after a fault simply start over when an Exit panics.
-func (a *Agent) exitTask(t *Task) {
-	m := a.mark(t)
-	if !m.open() {
+func (a *Agent) ExitTask(t *Task) {
+	m := a.Mark(t)
+	if !m.Open() {
 		return
 	}
 	for i := len(t.Children) - 1; i >= 0; i-- {
-		a.exitTask(t.Children[i])
+		a.ExitTask(t.Children[i])
 	}
 	if t.Flow == FlowRun {
 		a.stopRun(t)
 	}
-	a.task = t.ID
+	a.Task = t.ID
 	if t.BindOnExit && !a.faulting {
 		t.Bind(a)
 	}
-	*m = *m&markStatus | markExited
-	if a.side != nil {
-		a.side.release(t)
-		a.traceTask(trace.TaskExited, t, m.status())
+	*m = *m&MarkStatus | MarkExited
+	if a.Side != nil {
+		a.Side.release(t)
+		a.traceTask(trace.TaskExited, t, m.Status())
 	}
 	if t.Exit != nil {
 		t.Exit(a.DataOf(t), a)
@@ -143,19 +148,20 @@ func (a *Agent) exitTask(t *Task) {
 
 func (a *Agent) exitTasks(tasks []*Task) {
 	for i := len(tasks) - 1; i >= 0; i-- {
-		a.exitTask(tasks[i])
+		a.ExitTask(tasks[i])
 	}
 }
 
 // runInstant runs a row of cleanup or do, whose result nobody wants.
 func (a *Agent) runInstant(t *Task) {
-	a.enterTask(t)
-	a.exitTask(t)
+	a.EnterTask(t)
+	a.ExitTask(t)
 }
 
-func (a *Agent) notify(t *Task, hook Notice) {
+// Notify calls a hook of t, unless that is nil.
+func (a *Agent) Notify(t *Task, hook Notice) {
 	if hook != nil {
-		a.task = t.ID
+		a.Task = t.ID
 		hook(a.DataOf(t), a)
 	}
 }
@@ -168,19 +174,19 @@ func (a *Agent) finishTask(t *Task, result Status) {
 	if result != Succeeded && result != Failed {
 		panic(fmt.Errorf("finished as %q; a task finishes as Succeeded or Failed", result))
 	}
-	if m := a.mark(t); m.running() && *m&markPending == 0 {
-		*m |= mark(result) << pendingShift
-		if a.side != nil {
-			a.side.mailbox.finished(t)
+	if m := a.Mark(t); m.Running() && *m&MarkPending == 0 {
+		*m |= Mark(result) << PendingShift
+		if a.Side != nil {
+			a.Side.Mailbox.finished(t)
 		}
-		a.disturb()
+		a.Disturb()
 	}
 }
 
 // currentTask is the node being called, for something that a function or a
 // condition may not do because selection only reads.
 func (a *Agent) currentTask(what string) *Task {
-	if !a.busy {
+	if !a.Busy {
 		panic(fmt.Errorf("%s needs the Context of a call that is under way, other than Debug: to reach the agent later, take a Handle", what))
 	}
 	t := a.Current()
@@ -191,9 +197,9 @@ func (a *Agent) currentTask(what string) *Task {
 }
 
 // release ends what a task that is being exited still has outstanding.
-func (s *side) release(t *Task) {
+func (s *Side) release(t *Task) {
 	s.unbind(t, 0)
-	s.mailbox.close(t)
+	s.Mailbox.Close(t)
 }
 
 // Act panics unless the node that is being called may change its agent.

@@ -10,7 +10,7 @@ import (
 
 // comesUp is the trigger of a continuous row, an after or an every.
 func (a *Agent) comesUp(rule *Rule) bool {
-	return rule.Trigger == Continuous || a.Due(*a.timer(rule.Timer)) && (rule.Trigger == After || a.useBeat(rule))
+	return rule.Trigger == Continuous || a.Due(*a.Timer(rule.Timer)) && (rule.Trigger == After || a.useBeat(rule))
 }
 
 // useBeat moves an every row to its first beat after now.
@@ -20,25 +20,25 @@ func (a *Agent) useBeat(rule *Rule) bool {
 }
 
 func (a *Agent) nextBeat(timer Offset, period time.Duration) {
-	due, period := a.timer(timer), max(period, 1)
+	due, period := a.Timer(timer), max(period, 1)
 	beat := *due
-	if late := a.now - beat; late >= period { // a division is slow, and beats are seldom missed
-		beat = a.now - late%period
+	if late := a.Now - beat; late >= period { // a division is slow, and beats are seldom missed
+		beat = a.Now - late%period
 	}
-	*due = later(beat, period)
+	*due = Later(beat, period)
 }
 
 // spendAfter keeps an after row that has run or won from holding again.
 func (a *Agent) spendAfter(rule *Rule) {
 	if rule.Trigger == After {
-		*a.timer(rule.Timer) = never
+		*a.Timer(rule.Timer) = Never
 	}
 }
 
 // tryDelayed arms a row with a delay, or takes it once its time has come.
-func (f *frame) tryDelayed(rule *Rule, r *round) bool {
-	due := f.timer(rule.Timer)
-	if *due == never {
+func (f *Frame) tryDelayed(rule *Rule, r *round) bool {
+	due := f.Timer(rule.Timer)
+	if *due == Never {
 		if f.triggered(rule, r) && f.holds(rule, r.event) {
 			f.arm(rule, r.event)
 		}
@@ -50,33 +50,34 @@ func (f *frame) tryDelayed(rule *Rule, r *round) bool {
 	}
 	var event *payload.Event
 	if rule.ReadsEvent {
-		event = f.side.takeArmed(rule)
+		event = f.Side.takeArmed(rule)
 	}
 	holds := f.pickup.rule != nil || f.holds(rule, event) // a plan gets that far only while it does
 	if ready || !holds {
-		*due = never
+		*due = Never
 	}
 	return ready && holds && f.take(rule, event)
 }
 
-func (f *frame) arm(rule *Rule, event *payload.Event) {
+func (f *Frame) arm(rule *Rule, event *payload.Event) {
 	f.oracle.giveUp()
-	*f.timer(rule.Timer) = min(f.In(rule.Delay(f.Agent)), never-1)
+	*f.Timer(rule.Timer) = min(f.In(rule.Delay(f.Agent)), Never-1)
 	if rule.ReadsEvent {
-		f.side.armed = append(f.side.armed, armedEvent{rule, *event})
+		f.Side.Armed = append(f.Side.Armed, ArmedEvent{rule, *event})
 	}
 }
 
 func (a *Agent) startTimers(s *State) {
 	for _, r := range s.Timed {
-		a.startTimer(r)
+		a.StartTimer(r)
 	}
 }
 
-func (a *Agent) startTimer(r *Rule) {
-	due := never // a delay is not armed yet
+// StartTimer sets a row's timer as entering its state does.
+func (a *Agent) StartTimer(r *Rule) {
+	due := Never // a delay is not armed yet
 	if r.Period != nil {
 		due = a.In(r.Period(a))
 	}
-	*a.timer(r.Timer) = due
+	*a.Timer(r.Timer) = due
 }

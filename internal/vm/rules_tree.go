@@ -11,9 +11,9 @@ import (
 
 // startTree adds a tree to the end of the path and enters it. If nothing in it
 // can be selected, it takes it off again and reports false.
-func (f *frame) startTree(tree *Tree) bool {
+func (f *Frame) startTree(tree *Tree) bool {
 	root := tree.Root
-	f.setPath(root)
+	f.SetPath(root)
 	f.prepare(root)
 	if tree.Bind != nil {
 		tree.Bind(f.Agent)
@@ -27,27 +27,27 @@ func (f *frame) startTree(tree *Tree) bool {
 		f.cutPath(root.Depth)
 		return false
 	}
-	f.setPath(leaf)
+	f.SetPath(leaf)
 	if root.Parent == nil {
-		if f.region.Index == 0 {
+		if f.Region.Index == 0 {
 			f.traceState(trace.Started, leaf, Unset)
 		}
-		f.run.change.target = leaf
+		f.Run.Change.Target = leaf
 	}
 	f.beginBody(root)
-	f.enterWaiting()
+	f.EnterWaiting()
 	return true
 }
 
-func (f *frame) selectAtStart(root *State) *State {
+func (f *Frame) selectAtStart(root *State) *State {
 	if !f.test(root.If) {
 		return nil
 	}
-	return f.selectBelow(root, nil)
+	return f.SelectBelow(root, nil)
 }
 
-// endTree leaves a root whose states have been left, and hands on its result.
-func (f *frame) endTree(root *State, result Status) {
+// EndTree leaves a root whose states have been left, and hands on its result.
+func (f *Frame) EndTree(root *State, result Status) {
 	f.cutPath(root.Depth + 1)
 	f.leave(root, true, false)
 	f.cutPath(root.Depth)
@@ -59,22 +59,22 @@ func (f *frame) endTree(root *State, result Status) {
 }
 
 // stopTree ends a tree on the path from outside, running its exit groups at once.
-func (f *frame) stopTree(root *State) {
-	outer := f.setChange(change{source: f.deepestOf(f.head), stop: true})
+func (f *Frame) stopTree(root *State) {
+	outer := f.SetChange(Change{Source: f.DeepestOf(f.Head), stop: true})
 	f.leaveDownTo(root.Depth+1, nil)
 	if !f.faulting {
 		f.runExitGroups(root.Depth + 1)
 	}
 	f.leave(root, true, false)
 	f.cutPath(root.Depth)
-	f.setChange(outer)
+	f.SetChange(outer)
 }
 
 // end gives the whole path its last status.
-func (f *frame) end(status Status) {
-	f.head.status = status
-	f.unlatch()
-	if in := f.inboxOf(f.region); in != nil && f.region.KeepsEvents {
+func (f *Frame) end(status Status) {
+	f.Head.Status = status
+	f.Unlatch()
+	if in := f.InboxOf(f.Region); in != nil && f.Region.KeepsEvents {
 		in.carryOver()
 	} else if in != nil {
 		in.reset()
@@ -83,10 +83,10 @@ func (f *frame) end(status Status) {
 
 func (a *Agent) startEvaluators(tree *Tree) {
 	for _, e := range tree.Evaluators {
-		a.enterTask(e)
+		a.EnterTask(e)
 	}
 	for _, e := range tree.Evaluators {
-		a.tickEvaluator(e, 0)
+		a.TickEvaluator(e, 0)
 	}
 }
 
@@ -100,26 +100,27 @@ func (a *Agent) evaluate(tree *Tree) {
 	}
 	for _, e := range tree.Evaluators {
 		if e.Period == nil {
-			a.tickEvaluator(e, a.delta)
-		} else if a.Due(*a.timer(e.Timer)) {
-			a.tickEvaluator(e, a.now-*a.timer(e.Place))
+			a.TickEvaluator(e, a.Dt)
+		} else if a.Due(*a.Timer(e.Timer)) {
+			a.TickEvaluator(e, a.Now-*a.Timer(e.Place))
 		}
 	}
 }
 
-func (a *Agent) tickEvaluator(e *Task, dt time.Duration) {
+// TickEvaluator ticks e as if dt had passed. Zero marks its first tick.
+func (a *Agent) TickEvaluator(e *Task, dt time.Duration) {
 	if e.Period != nil {
 		// It keeps the beat, as an every row does. The first tick sets it.
 		if dt == 0 {
-			*a.timer(e.Timer) = a.now
+			*a.Timer(e.Timer) = a.Now
 		}
 		a.nextBeat(e.Timer, e.Period(a))
-		*a.timer(e.Place) = a.now
+		*a.Timer(e.Place) = a.Now
 	}
 	if e.Tick != nil {
-		whole := a.delta
-		a.task, a.delta = e.ID, dt
+		whole := a.Dt
+		a.Task, a.Dt = e.ID, dt
 		e.Tick(a.DataOf(e), a)
-		a.delta = whole
+		a.Dt = whole
 	}
 }

@@ -20,61 +20,60 @@ var ErrRunning = errors.New("the tree is already running")
 
 // Start starts the tree, and returns its fault if it has one.
 func (a *Agent) Start() error {
-	if a.busy || a.Status() == Running {
+	if a.Busy || a.Status() == Running {
 		return ErrRunning
 	}
 	if err := a.Supplied(); err != nil {
 		return err
 	}
-	if a.side != nil {
-		a.side.tap.begin(true, 0)
-	}
-	if cursor := a.host.cursor; cursor != nil {
-		cursor.restartClock()
+	a.beginRecorded(true, 0)
+	if seat := a.host.Seat; seat != nil {
+		seat.RestartClock()
 	} else {
-		a.now, a.updates = 0, 0
+		a.Now, a.Updates = 0, 0
 	}
 	a.start()
 	return a.Err()
 }
 
 func (a *Agent) start() {
-	a.busy = true
+	a.Busy = true
 	defer a.conclude(Unset)
-	a.begin()
+	a.Begin()
 }
 
-func (a *Agent) begin() {
-	a.delta, a.wentGeneral = 0, true
-	if a.side != nil {
-		a.side.fault, a.side.last = nil, nil
+// Begin is update 0. The caller has made the agent busy, and concludes it.
+func (a *Agent) Begin() {
+	a.Dt, a.WentGeneral = 0, true
+	if a.Side != nil {
+		a.Side.Fault, a.Side.Last = nil, nil
 	}
-	if a.host.Program.governed {
-		a.beginGoverned()
+	if a.host.Program.Controlled {
+		a.beginControlled()
 	} else {
 		a.startMain()
 	}
 }
 
 func (a *Agent) startMain() {
-	if p := a.host.Program; a.side == nil && a.Top() == p.Main() {
-		if j := a.decide(&p.start); j != nil {
-			Cell[head](a, 0).status = Running
-			a.take(j)
+	if p := a.host.Program; a.Side == nil && a.Top() == p.Main() {
+		if j := a.Decide(&p.start); j != nil {
+			Cell[Head](a, 0).Status = Running
+			a.Take(j)
 			return
 		}
 	}
-	f := a.open(a.ownRegion())
+	f := a.Open(a.OwnRegion())
 	f.start()
-	f.settle()
+	f.Settle()
 }
 
-// advance runs an update whose clock has been set.
-func (a *Agent) advance() {
-	if a.now < a.wake {
-		a.follow(a.plan)
+// Advance runs an update whose clock has been set.
+func (a *Agent) Advance() {
+	if a.Now < a.Wake {
+		a.Follow(a.Plan)
 	} else {
-		a.followTimers(a.plan)
+		a.FollowTimers(a.Plan)
 	}
 }
 
@@ -83,24 +82,25 @@ func (a *Agent) Stop() {
 	if a.Status() == Unset || a.Ended() {
 		return
 	}
-	a.stopAsked = true
-	a.disturb()
-	if !a.busy {
-		a.busy, a.delta = true, 0 // no time passes for the ticks of the exit groups
-		a.concludeWith(Running, nil)
+	a.StopAsked = true
+	a.Disturb()
+	if !a.Busy {
+		a.Busy, a.Dt = true, 0 // no time passes for the ticks of the exit groups
+		a.ConcludeWith(Running, nil)
 	}
 }
 
 // conclude ends a start or an update. It must be deferred directly, so that it
 // can turn a panic into a fault.
-func (a *Agent) conclude(before Status) { a.concludeWith(before, recover()) }
+func (a *Agent) conclude(before Status) { a.ConcludeWith(before, recover()) }
 
-func (a *Agent) concludeWith(before Status, panicked any) {
-	if a.host.Program.governed {
-		a.govern(panicked)
+// ConcludeWith ends a start or an update, with what was recovered from it.
+func (a *Agent) ConcludeWith(before Status, panicked any) {
+	if a.host.Program.Controlled {
+		a.concludeControlled(panicked)
 		panicked = nil
-	} else if panicked == nil && a.stopAsked && a.Status() == Running {
-		panicked = a.attempt(func() { a.open(a.ownRegion()).stop(Stopped) })
+	} else if panicked == nil && a.StopAsked && a.Status() == Running {
+		panicked = a.Attempt(func() { a.Open(a.OwnRegion()).stop(Stopped) })
 	}
 	if panicked != nil {
 		a.unwind(panicked)
@@ -109,58 +109,58 @@ func (a *Agent) concludeWith(before Status, panicked any) {
 	if status != Running {
 		a.retire(status)
 	}
-	a.busy, a.stopAsked = false, false
-	if a.run != nil {
+	a.Busy, a.StopAsked = false, false
+	if a.Run != nil {
 		a.returnRunner()
 	}
-	if a.side != nil {
-		a.endTapped()
+	if a.Recorded() {
+		a.Side.Recorder.EndUpdate(a)
 	}
 	if status != before && a.host.OnStatus != nil {
 		a.host.OnStatus(a, status)
 	}
-	if a.side != nil {
-		a.deliverNotices()
+	if a.Side != nil {
+		a.DeliverNotices()
 	}
 }
 
 func (a *Agent) retire(status Status) {
-	a.plan, a.wake = nil, never
-	if s := a.side; s != nil {
-		s.armed, s.echoes, s.hearing = emptied(s.armed), s.echoes[:0], false
-		s.mailbox.discard()
+	a.Plan, a.Wake = nil, Never
+	if s := a.Side; s != nil {
+		s.Armed, s.DeferredBroadcasts, s.hearing = Emptied(s.Armed), s.DeferredBroadcasts[:0], false
+		s.Mailbox.discard()
 		a.traceEnd(status)
 	}
 }
 
-func (f *frame) start() {
-	f.head.leaf, f.head.entered, f.head.status = 0, 0, Running
-	f.unlatch()
-	outer := f.setChange(change{})
-	started := f.startTree(f.rootOf(f.region).Tree)
-	f.setChange(outer)
+func (f *Frame) start() {
+	f.Head.Leaf, f.Head.Entered, f.Head.Status = 0, 0, Running
+	f.Unlatch()
+	outer := f.SetChange(Change{})
+	started := f.startTree(f.RootOf(f.Region).Tree)
+	f.SetChange(outer)
 	if !started {
 		f.end(Failed)
 	}
 	f.complete()
 }
 
-func (f *frame) update(from step) {
+func (f *Frame) update(from step) {
 	f.decideFrom(from)
 	f.tickFrom(from)
 }
 
 // decideFrom is what is left of steps 1 to 3.
-func (f *frame) decideFrom(from step) {
+func (f *Frame) decideFrom(from step) {
 	if from == stepClock {
-		f.markDue(f.region)
+		f.markDue(f.Region)
 		f.evaluateTrees()
 	}
 	if from <= stepScan {
-		if f.latched() {
+		if f.Latched() {
 			f.advanceLatch()
 		}
-		if f.running() && !f.latched() {
+		if f.Running() && !f.Latched() {
 			f.scanStep()
 		}
 	} else if from == stepRows {
@@ -169,7 +169,7 @@ func (f *frame) decideFrom(from step) {
 }
 
 // tickFrom is what is left of steps 4 and 5.
-func (f *frame) tickFrom(from step) {
+func (f *Frame) tickFrom(from step) {
 	if from <= stepTick {
 		f.tickStates()
 		f.pickup = pickup{}
@@ -178,29 +178,29 @@ func (f *frame) tickFrom(from step) {
 	f.endInbox()
 }
 
-func (f *frame) endInbox() {
-	if in := f.inboxOf(f.region); in != nil {
+func (f *Frame) endInbox() {
+	if in := f.InboxOf(f.Region); in != nil {
 		in.endUpdate()
 	}
 }
 
 func (a *Agent) markDue(region *Region) {
-	if in := a.inboxOf(region); in != nil {
-		in.due = len(in.queue)
+	if in := a.InboxOf(region); in != nil {
+		in.due = len(in.Queue)
 	}
 }
 
-func (f *frame) evaluateTrees() {
-	for _, s := range f.path[:f.live()] {
+func (f *Frame) evaluateTrees() {
+	for _, s := range f.Path[:f.Live()] {
 		if s.IsRoot() {
 			f.evaluate(s.Tree)
 		}
 	}
 }
 
-func (f *frame) stop(status Status) {
-	if f.entered() > 0 {
-		f.stopTree(f.path[0])
+func (f *Frame) stop(status Status) {
+	if f.Entered() > 0 {
+		f.stopTree(f.Path[0])
 	}
 	f.end(status)
 }

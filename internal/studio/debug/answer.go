@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -12,10 +12,10 @@ import (
 const lookBack = 256
 
 // scansOf gives the moments within a frame at which a scan decided something, and the frame's time.
-type scansOf func(frame int) ([]*vm.Moment, time.Duration)
+type scansOf func(frame int) ([]*inspect.Moment, time.Duration)
 
 // explain answers for a place in a frame. It searches for scans as far back as first.
-func explain(at place, b *build, after *vm.Moment, frame, first int, scans scansOf) *answer {
+func explain(at place, b *build, after *inspect.Moment, frame, first int, scans scansOf) *answer {
 	found := &answer{At: at}
 	q := b.explainer().Ask(func(row trace.Row) bool { return row.Line == at.Line && b.placeOf(row) == at })
 	if q == nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/studio"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
@@ -21,7 +22,7 @@ const maxBuilds = 64
 type build struct {
 	program      *vm.Program
 	files        []file
-	explainer    func() *vm.Explainer
+	explainer    func() *inspect.Explainer
 	ownsServices bool
 }
 
@@ -40,7 +41,7 @@ func (bs *builds) of(p *vm.Program) *build {
 	}
 	unit := compile.UnitOf(p)
 	b := &build{program: p, ownsServices: bs.ownsServices}
-	b.explainer = sync.OnceValue(func() *vm.Explainer { return vm.NewExplainer(p, unit.Explained()) })
+	b.explainer = sync.OnceValue(func() *inspect.Explainer { return inspect.NewExplainer(p, unit.Explained()) })
 	for _, tree := range unit.Trees() {
 		texts := tree.Source().Texts()
 		home := homeOf(texts, bs.folder)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
@@ -22,7 +23,7 @@ type following struct {
 	gone, detached bool
 	builds         *builds
 
-	probe   vm.Probe
+	probe   inspect.Probe
 	history history
 
 	forces   []force
@@ -182,7 +183,7 @@ func (f *following) viewFor(v *viewer) *view {
 	}
 	shown := h.at(number)
 	a := shown.after.Agent()
-	seen := &view{Frame: number, Past: number < h.last(), Reading: a.Read(), Variables: shown.build.variablesOf(a)}
+	seen := &view{Frame: number, Past: number < h.last(), Reading: inspect.Read(a), Variables: shown.build.variablesOf(a)}
 	seen.Reading.Time = shown.time
 	if v.question != nil {
 		seen.Answer = explain(*v.question, shown.build, shown.after, number, h.first, h.scansOf)

@@ -49,7 +49,7 @@ func newGame(folder *studio.Folder) *Game {
 
 // Attach offers a lone instance under a name, in the place of whatever had it.
 func (g *Game) Attach(name string, instance *statetree.Instance) {
-	if (*vm.Agent)(instance).InCrowd() {
+	if (*vm.Wrapper)(instance).Agent().InCrowd() {
 		panic("studio: an agent of a crowd is only lent, and cannot be attached: attach its world")
 	}
 	g.attach(&target{name: name, instance: instance})

@@ -3,6 +3,7 @@ package debug
 import (
 	"time"
 
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
 )
@@ -17,8 +18,8 @@ const (
 // frame is an agent after one update, or after a change from the page.
 type frame struct {
 	build *build
-	after *vm.Moment
-	scans []*vm.Moment // from within the update
+	after *inspect.Moment
+	scans []*inspect.Moment // from within the update
 	time  time.Duration
 	size  int
 }
@@ -73,6 +74,6 @@ func (h *history) dropFirst() {
 }
 
 // scansOf is for explain.
-func (h *history) scansOf(number int) ([]*vm.Moment, time.Duration) {
+func (h *history) scansOf(number int) ([]*inspect.Moment, time.Duration) {
 	return h.at(number).scans, h.at(number).time
 }

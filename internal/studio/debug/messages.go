@@ -7,7 +7,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/inspect"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/trace"
 )
 
@@ -162,19 +163,19 @@ type variable struct {
 // answer is why not, in the frame that is viewed and at the last scan before it that had a say.
 type answer struct {
 	At      place
-	Now     *vm.Why // nil if the agent's trees have nothing there
+	Now     *inspect.Why // nil if the agent's trees have nothing there
 	Earlier *earlier
 }
 
 type earlier struct {
 	Frame int
 	Time  time.Duration
-	Why   vm.Why
+	Why   inspect.Why
 }
 
 // census is a world as it stands.
 type census struct {
-	vm.Census
+	pool.Census
 	Agents  int
 	States  []count
 	Profile crowd.Profile

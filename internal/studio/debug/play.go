@@ -43,12 +43,12 @@ func (d *debugger) instanceOf(path string, unsaved map[string]string) (*statetre
 	}
 	a := vm.New(unit.Program())
 	host.SupplyZeroes(a)
-	return (*statetree.Instance)(a), nil
+	return (*statetree.Instance)(a.Wrapper()), nil
 }
 
 // newPlay makes a game of one instance, which is paused until the page has set its breakpoints.
 func newPlay(instance *statetree.Instance, folder *studio.Folder) *Game {
-	a, g := (*vm.Agent)(instance), newGame(folder)
+	a, g := (*vm.Wrapper)(instance).Agent(), newGame(folder)
 	a.OwnHost().Logger = slog.New(slog.DiscardHandler) // the page shows the log
 	g.builds.ownsServices = true
 	g.Attach(a.Program().Name, instance)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
@@ -156,10 +157,10 @@ func (p *player) describe(seen *view, b *build) error {
 	if err != nil {
 		return err
 	}
-	a := (*vm.Agent)(instance)
+	a := (*vm.Wrapper)(instance).Agent()
 	seen.Variables = b.variablesOf(a)
 	if at := p.viewer.question; at != nil {
-		seen.Answer = explain(*at, b, new(vm.Probe).Copy(a), p.frame, p.story.horizon(p.frame), p.story.scansOf)
+		seen.Answer = explain(*at, b, new(inspect.Probe).Copy(a), p.frame, p.story.horizon(p.frame), p.story.scansOf)
 	}
 	seen.Reading, err = p.recording.Read(p.frame, p.story.entity)
 	return err

@@ -31,7 +31,7 @@ func (r *rig) recorded() []byte {
 	check(r.t, agent.Start())
 	for update := 1; update <= 30; update++ {
 		if update == 10 {
-			must(new(build).setVariable((*vm.Agent)(agent), request{Name: "dist", Text: "4"}))
+			must(new(build).setVariable((*vm.Wrapper)(agent).Agent(), request{Name: "dist", Text: "4"}))
 		}
 		agent.Update(dt)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
@@ -25,7 +26,7 @@ type story struct {
 	next   int // the first frame that the log lacks
 	active string
 
-	scans map[int][]*vm.Moment // of the frames that have been run again
+	scans map[int][]*inspect.Moment // of the frames that have been run again
 }
 
 func (s *story) hasAgent() bool { return s.entity != 0 || !s.inside.OfWorld() }
@@ -79,11 +80,11 @@ func (s *story) horizon(frame int) int {
 }
 
 // scansOf is for explain.
-func (s *story) scansOf(frame int) ([]*vm.Moment, time.Duration) {
+func (s *story) scansOf(frame int) ([]*inspect.Moment, time.Duration) {
 	scans, known := s.scans[frame]
 	if !known && s.decides(frame) {
 		if s.scans == nil || len(s.scans) > 2*lookBack {
-			s.scans = map[int][]*vm.Moment{}
+			s.scans = map[int][]*inspect.Moment{}
 		}
 		scans = s.rerun(frame)
 		s.scans[frame] = scans
@@ -93,13 +94,13 @@ func (s *story) scansOf(frame int) ([]*vm.Moment, time.Duration) {
 
 // rerun runs a frame's update again under a probe. With stand-ins for the game's
 // nodes that may go another way, and then says nothing of what happened.
-func (s *story) rerun(frame int) []*vm.Moment {
+func (s *story) rerun(frame int) []*inspect.Moment {
 	instance, err := s.inside.Before(frame, s.entity)
 	if err != nil {
 		return nil
 	}
-	var probe vm.Probe
-	probe.Attach((*vm.Agent)(instance), nil)
+	var probe inspect.Probe
+	probe.Attach((*vm.Wrapper)(instance).Agent(), nil)
 	instance.Update(s.frames[frame].Delta)
 	records, scans := probe.Take()
 	if !slices.Equal(winners(records), winners(s.recording.Records(frame, s.entity))) {

@@ -32,7 +32,7 @@ func (p *player) count() *tally {
 		if err != nil {
 			continue // following it says why
 		}
-		instance := (*statetree.Instance)(a)
+		instance := (*statetree.Instance)(a.Wrapper())
 		b := p.builds.of(a.Program())
 		if !slices.Contains(t.builds, b) {
 			t.builds, deepest[b] = append(t.builds, b), make([]int, len(b.program.States))

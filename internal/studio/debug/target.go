@@ -7,6 +7,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -29,13 +30,13 @@ type target struct {
 // visit lends the instance, or an agent of the world. It reports false if there is none.
 func (t *target) visit(entity statetree.Entity, use func(*vm.Agent)) bool {
 	if t.world == nil {
-		use((*vm.Agent)(t.instance))
+		use((*vm.Wrapper)(t.instance).Agent())
 		return true
 	}
-	return t.world.Do(entity, func(i *statetree.Instance) { use((*vm.Agent)(i)) }) == nil
+	return t.world.Do(entity, func(i *statetree.Instance) { use((*vm.Wrapper)(i).Agent()) }) == nil
 }
 
-func (t *target) pools() (pools []*vm.Pool) {
+func (t *target) pools() (pools []*pool.Pool) {
 	if t.world == nil {
 		return nil
 	}
@@ -47,7 +48,7 @@ func (t *target) pools() (pools []*vm.Pool) {
 
 func (t *target) programs() (programs []*vm.Program) {
 	if t.world == nil {
-		return []*vm.Program{(*vm.Agent)(t.instance).Program()}
+		return []*vm.Program{(*vm.Wrapper)(t.instance).Agent().Program()}
 	}
 	for _, pool := range t.pools() {
 		programs = append(programs, pool.Program())

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/inspect"
 )
 
-func termText(v vm.TermValue) string {
+func termText(v inspect.TermValue) string {
 	text := v.Text + " = " + v.Value + v.Fault
 	if v.Needless {
 		text += " (needless)"
@@ -20,7 +20,7 @@ func termText(v vm.TermValue) string {
 	return text
 }
 
-func whyText(why vm.Why) string {
+func whyText(why inspect.Why) string {
 	text := fmt.Sprintf("%s: %s: %s", why.Subject, why.Verdict, why.Text)
 	for _, clause := range why.Clauses {
 		text += " {" + termText(clause.Value) + "}"

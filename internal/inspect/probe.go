@@ -1,0 +1,177 @@
+package inspect
+
+// What a debugger puts on the one agent that it follows. It takes the place of
+// the agent's tracer, so other agents pay no more for it than for tracing.
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/statetree-go/statetree/internal/payload"
+	"github.com/statetree-go/statetree/internal/persist"
+	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// A game may update an agent any number of times between two looks at its probe.
+const (
+	maxProbeRecords = 1000
+	maxProbeMoments = 16
+)
+
+// A Probe gathers an agent's records, and copies the agent wherever a scan
+// decides something. The agent's own tracer still gets every record.
+type Probe struct {
+	inner   trace.Tracer
+	records []trace.Record
+	moments []*Moment
+	host    *vm.Host // of the latest copy, to be shared with the next
+}
+
+// A Moment is a copy of an agent that never runs. It has its own records, and shares the host's services.
+type Moment struct {
+	agent *vm.Agent
+
+	// These are set for one from the middle of a scan.
+	region *vm.Region
+	event  *payload.Event // on offer
+	winner *vm.Rule
+	move   vm.Move
+}
+
+// Agent is the copy, to read.
+func (m *Moment) Agent() *vm.Agent { return m.agent }
+
+// Size is roughly the memory that the copy takes.
+func (m *Moment) Size() int {
+	const overhead = 512
+	size := overhead + int(m.agent.Program().BlockSize)
+	for _, space := range m.agent.Program().Spaces {
+		if space.Boxed {
+			size += int(m.agent.Program().Boxed.Size())
+		} else if !space.Service {
+			size += int(space.Type.Size())
+		}
+	}
+	return size + persist.HeldBytes(m.agent)
+}
+
+// Attach puts the probe on an agent, or leaves it there. Forced has conditions
+// to be tested in the place of the agent's own; it is kept, and must not be changed.
+// While it has any, the agent stays off its plans, which know only its own.
+func (p *Probe) Attach(a *vm.Agent, forced map[*vm.Cond]*vm.Cond) {
+	s := a.NeedSide()
+	if other, _ := s.Tracer.(*Probe); other == nil {
+		p.inner = s.Tracer
+	} else {
+		p.inner = other.inner
+	}
+	s.Tracer = p
+	if s.Forced = nil; len(forced) > 0 {
+		s.Forced = forced
+		a.Disturb()
+		a.Touch()
+		a.ForgetChains()
+	}
+}
+
+// Detach gives the agent its own tracer and conditions back.
+func (p *Probe) Detach(a *vm.Agent) {
+	if s := a.Side; s != nil && s.Tracer == trace.Tracer(p) {
+		if s.Tracer, s.Forced = p.inner, nil; p.inner == nil && s.Recorder == nil {
+			s.Last = nil
+		}
+	}
+}
+
+// Trace keeps the record, and passes it on.
+func (p *Probe) Trace(record trace.Record) {
+	if len(p.records) < maxProbeRecords {
+		p.records = append(p.records, record)
+	}
+	if p.inner != nil {
+		p.inner.Trace(record)
+	}
+}
+
+// SetInner replaces the agent's own tracer.
+func (p *Probe) SetInner(tracer trace.Tracer) { p.inner = tracer }
+
+// Reached passes the site on.
+func (p *Probe) Reached(site vm.Site) {
+	if witness, ok := p.inner.(vm.Witness); ok {
+		witness.Reached(site)
+	}
+}
+
+// Take gives what has been gathered since it was last called.
+func (p *Probe) Take() (records []trace.Record, scans []*Moment) {
+	records, scans, p.records, p.moments = p.records, p.moments, nil, nil
+	return records, scans
+}
+
+// NoteRound is called before the scan of a round that offers an event.
+func (p *Probe) NoteRound(f *vm.Frame, event *payload.Event) {
+	if len(p.moments) < maxProbeMoments {
+		m := p.Copy(f.Agent)
+		m.region, m.event = f.Region, new(*event)
+		p.moments = append(p.moments, m)
+	}
+}
+
+// NoteWinner is called when a row has won, and has yet to change anything.
+func (p *Probe) NoteWinner(f *vm.Frame, rule *vm.Rule, event *payload.Event, to vm.Move) {
+	if event != nil && rule.Delay == nil && len(p.moments) > 0 {
+		if round := p.moments[len(p.moments)-1]; round.event != nil && round.winner == nil {
+			round.winner, round.move = rule, to
+		}
+	} else if len(p.moments) < maxProbeMoments {
+		m := p.Copy(f.Agent)
+		m.region, m.winner, m.move = f.Region, rule, to
+		if event != nil {
+			m.event = new(*event)
+		}
+		if !slices.Contains(rule.State.Rules(), rule) { // a request lies in an inbox, which is used again
+			m.winner = new(*rule)
+		}
+		p.moments = append(p.moments, m)
+	}
+}
+
+// Copy is the agent as it stands.
+func (p *Probe) Copy(a *vm.Agent) *Moment {
+	program := a.Program()
+	twin := vm.NewIn(p.hostFor(a))
+	twin.Side = &vm.Side{}
+	for i, space := range program.Spaces {
+		switch n, at := uint8(i+1), a.SpaceAt(uint8(i+1)); {
+		case space.Boxed || at == nil:
+		case space.Service:
+			twin.SetSpace(n, at)
+		default:
+			own := reflect.New(space.Type)
+			own.Elem().Set(reflect.NewAt(space.Type, at).Elem())
+			twin.SetSpace(n, own.UnsafePointer())
+		}
+	}
+	// What cannot be copied is shared, and shows as it is at the time of looking.
+	twin.Attempt(func() { _ = persist.Copy(twin, a) })
+	if a.Side != nil {
+		twin.Side.Forced = a.Side.Forced
+	}
+	return &Moment{agent: twin}
+}
+
+// hostFor gives surroundings that stay with the agent when its crowd's cursor moves on.
+func (p *Probe) hostFor(a *vm.Agent) *vm.Host {
+	from, known := a.Host(), p.host
+	same := known != nil && known.Program == from.Program && known.Client == from.Client && known.Self == from.Self
+	if same && (from.Seat == nil || known.Seat.Seats == from.Seat.Seats) {
+		return known
+	}
+	p.host = &vm.Host{Program: from.Program, Logger: from.Logger, Client: from.Client, Self: from.Self, Owner: from.Owner}
+	if seat := from.Seat; seat != nil {
+		p.host.Seat = &vm.Seat{Seats: seat.Seats, At: seat.At}
+	}
+	return p.host
+}

@@ -1,0 +1,243 @@
+package inspect
+
+// Why a row did not win, a state was not selected or a node did not run. The
+// questions are put to a Moment, so the agent itself is never touched, and the
+// answers come from the rules' own tests wherever those only read.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/trace"
+)
+
+// Verdict is the short of an answer.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictYes      Verdict = "yes"
+	VerdictFalse    Verdict = "false"    // a condition does not hold
+	VerdictBeaten   Verdict = "beaten"   // something else came first
+	VerdictDeclined Verdict = "declined" // it cannot be selected
+	VerdictWaiting  Verdict = "waiting"  // for its trigger or its turn
+	VerdictIdle     Verdict = "idle"     // it is not reached
+)
+
+// Why is an answer, with the answers that it rests on.
+type Why struct {
+	Subject string
+	Row     trace.Row
+	Verdict Verdict
+	Text    string
+	Clauses []Finding
+	Because []Why
+}
+
+// maxBecause bounds each list of further answers.
+const maxBecause = 12
+
+// asking is a question put to a moment.
+type asking struct {
+	*Explainer
+	*Moment
+	*vm.Agent
+}
+
+// Answer explains the copy that is nearest to running.
+func (q *Question) Answer(m *Moment) (why Why) {
+	a := asking{q.Explainer, m, m.agent}
+	defer func() { a.Run = nil }() // moments are many, and a runner is large
+	fault := a.try(func() {
+		switch {
+		case len(q.rules) > 0:
+			why = a.rule(nearest(a.Agent, q.rules, func(r *vm.Rule) *vm.State { return r.State }))
+		case len(q.tasks) > 0:
+			why = a.node(nearest(a.Agent, q.tasks, func(t *vm.Task) *vm.State { return t.State }))
+		default:
+			why = a.reached(nearest(a.Agent, q.states, func(s *vm.State) *vm.State { return s }))
+		}
+	})
+	if fault != "" {
+		return Why{Verdict: VerdictIdle, Text: "Testing it would fault the agent: " + fault + "."}
+	}
+	return why
+}
+
+// try does work that only reads, and takes back what it drew. It gives the cause of a fault.
+func (a asking) try(work func()) (fault string) {
+	stream := *a.Stream()
+	defer a.Seed(stream)
+	if raised, ok := a.Attempt(work).(*vm.Fault); ok {
+		return raised.Cause.Error()
+	}
+	return ""
+}
+
+func nearest[T any](a *vm.Agent, copies []T, stateOf func(T) *vm.State) T {
+	distance := func(item T) (steps int) {
+		for s := stateOf(item); !a.IsLive(s); steps++ {
+			if s = userOf(s); s == nil {
+				return len(a.Program().States)
+			}
+		}
+		return steps
+	}
+	return slices.MinFunc(copies, func(x, y T) int { return cmp.Compare(distance(x), distance(y)) })
+}
+
+// userOf is the state above, or the one whose run task holds this root.
+func userOf(s *vm.State) *vm.State {
+	if t := s.Tree.Region.Task; s.Parent == nil && t != nil {
+		return t.State
+	}
+	return s.Parent
+}
+
+// title names a state in a sentence.
+func title(s *vm.State) string {
+	if s.IsRoot() {
+		return s.Tree.Name
+	}
+	return s.Name
+}
+
+func (w Why) is(verdict Verdict, format string, args ...any) Why {
+	w.Verdict, w.Text = verdict, fmt.Sprintf(format, args...)
+	return w
+}
+
+func (w Why) because(reasons ...Why) Why {
+	w.Because = append(w.Because, reasons[:min(len(reasons), maxBecause)]...)
+	return w
+}
+
+// left is the time until a timer is due.
+func (a asking) left(timer vm.Offset) time.Duration {
+	return max(*a.Timer(timer)-a.Now, 0).Round(time.Millisecond)
+}
+
+// Finding what a question is about, and the moments that bear on it.
+
+// An Explainer answers questions about the agents of one program.
+type Explainer struct {
+	program *vm.Program
+	clauses map[*vm.Cond][]vm.Clause
+}
+
+// NewExplainer takes the parts of a program's conditions from its explained twin.
+func NewExplainer(p, twin *vm.Program) *Explainer {
+	x := &Explainer{p, map[*vm.Cond][]vm.Clause{}}
+	own := conditions(p)
+	for i, c := range conditions(twin) {
+		if c != nil {
+			x.clauses[own[i]] = c.Written
+		}
+	}
+	return x
+}
+
+func conditions(p *vm.Program) (all []*vm.Cond) {
+	for _, s := range p.States[1:] {
+		all = append(all, s.If)
+		for _, rule := range s.Rules() {
+			all = append(all, rule.If)
+		}
+		for _, link := range s.Links {
+			all = append(all, link.Eligible)
+		}
+	}
+	for _, t := range p.Tasks[1:] {
+		all = append(all, t.Cond)
+	}
+	return all
+}
+
+// Forcing is what Probe.Attach takes to force each condition for which verdict gives a value.
+func (x *Explainer) Forcing(verdict func(trace.Row) (value, forced bool)) map[*vm.Cond]*vm.Cond {
+	standIns := map[*vm.Cond]*vm.Cond{}
+	for c, clauses := range x.clauses {
+		parts, some := slices.Clone(clauses), false
+		for i, clause := range parts {
+			if value, forced := verdict(clause.Site.Row()); forced {
+				parts[i].Forced, some = &value, true
+			}
+		}
+		if some {
+			standIns[c] = &vm.Cond{Written: parts, Test: func(a *vm.Agent) bool {
+				return !slices.ContainsFunc(parts, func(part vm.Clause) bool { return !clauseHolds(part, a) })
+			}}
+		}
+	}
+	return standIns
+}
+
+// A Question is about one state, row or node, in each of the copies that links have made of it.
+type Question struct {
+	*Explainer
+	states []*vm.State
+	rules  []*vm.Rule
+	tasks  []*vm.Task
+}
+
+// Ask finds what is written at a place. It is nil if the program has nothing there.
+func (x *Explainer) Ask(here func(trace.Row) bool) *Question {
+	q := &Question{Explainer: x}
+	for _, s := range x.program.States[1:] {
+		if here(s.Site.Row()) {
+			q.states = append(q.states, s)
+		}
+		for _, rule := range s.Rules() {
+			if here(rule.Site.Row()) && rule.Site != s.Site { // the compiler adds a row to a behavior tree's root
+				q.rules = append(q.rules, rule)
+			}
+		}
+	}
+	for _, t := range x.program.Tasks[1:] {
+		if t.Mark != 0 && t.Flow != vm.FlowBehavior && here(t.Site.Row()) {
+			q.tasks = append(q.tasks, t)
+		}
+	}
+	if len(q.states)+len(q.rules)+len(q.tasks) == 0 {
+		return nil
+	}
+	return q
+}
+
+// Concerns reports whether the scan of a moment had a say in the matter.
+func (q *Question) Concerns(m *Moment) bool {
+	if m.agent.Program() != q.program {
+		return false
+	}
+	return slices.ContainsFunc(q.rules, m.scanned) || slices.ContainsFunc(q.states, m.passedOver)
+}
+
+// scanned reports whether the rule was up for the scan, with its event if it needs one.
+func (m *Moment) scanned(rule *vm.Rule) bool {
+	if rule == m.winner {
+		return true
+	}
+	if rule.State.Tree.Region != m.region || !m.agent.IsLive(rule.State) {
+		return false
+	}
+	if rule.Trigger == vm.OnEvent {
+		return m.offers(rule)
+	}
+	return m.winner != nil && rule.Target != vm.NoTarget
+}
+
+func (m *Moment) offers(rule *vm.Rule) bool {
+	return m.event != nil && rule.State.Tree.Region == m.region && m.agent.Program().Universe.Tags.Matches(m.event.Tag(), rule.Tag)
+}
+
+// passedOver reports whether the winner's selection chose a sibling of s in its place.
+func (m *Moment) passedOver(s *vm.State) bool {
+	if m.winner == nil || s.IsRoot() || m.move.Kind != vm.MoveSwitch && m.move.Kind != vm.MovePush && m.move.Kind != vm.MovePushAfresh {
+		return false
+	}
+	named := m.winner.Destination(m.agent.Program())
+	return s.Depth >= m.move.Base && s.Parent.Contains(m.move.Leaf) && !s.Contains(m.move.Leaf) && (named == nil || named.Depth < s.Depth)
+}

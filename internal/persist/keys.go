@@ -1,0 +1,275 @@
+package persist
+
+// The names by which a save knows states, rows and values. They are worked out
+// when they are first needed, so a game that never saves does not pay for them.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+type keys struct {
+	states []stateKeys // by ID
+	rows   []rowKeys   // by ID
+	slots  []*vm.State
+	forms  map[*value.Type]*form.Form // of the fields of events, and of arguments
+	vars   []cell                     // of all the trees at the top
+	entity *form.Form
+	// boxed is the type of the data that holds pointers, or nil.
+	boxed      *value.Type
+	boxedSpace uint8
+	// shares says that some value needs more than an assignment to be copied.
+	shares bool
+	// restores says that some node has a Restored hook.
+	restores bool
+	// warned says, by ID, that a row has been reported for losing its handle.
+	warned []atomic.Bool
+}
+
+type stateKeys struct {
+	key      string
+	below    map[string]*vm.State // children and linked roots, also by their former names
+	rows     []*vm.Task           // all but the children of others
+	byKey    map[string]*vm.Task
+	timers   []string // of State.Timed
+	wordings []wording
+	// These are for a root.
+	cells      []cell
+	cooled     []*vm.State
+	cooledRows []*vm.Task
+	link       *vm.Link
+}
+
+type rowKeys struct {
+	key    string
+	parent *vm.Task
+	data   *nodeData
+	cells  []cell // of an include
+}
+
+// cell is a var or a param that has memory of its own.
+type cell struct {
+	*vm.Variable
+	form *form.Form
+}
+
+type keyMaker struct {
+	*keys
+	tags  *value.Tags
+	forms *form.Maker
+	data  map[*value.Type]*nodeData
+}
+
+func keysOf(p *vm.Program) *keys { return p.Keys(deriveKeys).(*keys) }
+
+func deriveKeys(p *vm.Program) any {
+	k := &keys{states: make([]stateKeys, len(p.States)), rows: make([]rowKeys, len(p.Tasks)), forms: map[*value.Type]*form.Form{}}
+	k.warned = make([]atomic.Bool, len(p.Tasks))
+	m := keyMaker{k, &p.Universe.Tags, form.NewMaker(p.Universe), map[*value.Type]*nodeData{}}
+	k.vars = m.cellsOf(slices.DeleteFunc(slices.Clone(p.Variables), func(v *vm.Variable) bool { return v.Param }))
+	k.entity = m.forms.Of(value.EntityType)
+	if at := slices.IndexFunc(p.Spaces, func(s vm.Space) bool { return s.Boxed }); at >= 0 {
+		k.boxed, k.boxedSpace = value.Opaque(p.Boxed), uint8(at+1)
+	}
+	for _, shape := range p.Shapes {
+		for _, field := range shape.Fields {
+			k.forms[field.Type] = m.forms.Of(field.Type)
+		}
+	}
+	for _, region := range p.Regions {
+		names := ordinals{}
+		for _, root := range region.Roots {
+			k.states[root.ID].key = names.next(root.Tree.Name)
+		}
+	}
+	for _, s := range p.States[1:] {
+		m.addBelow(s)
+		m.addRows(s)
+		if s.IsRoot() {
+			k.states[s.ID].cells = m.cellsOf(s.Tree.Variables)
+		}
+		if root := &k.states[s.Tree.Root.ID]; s.Cooldown != nil {
+			root.cooled = append(root.cooled, s)
+		}
+		if s.SlotAt != 0 {
+			k.slots = append(k.slots, s)
+		}
+	}
+	m.addControl(p)
+	return k
+}
+
+// ordinals tells namesakes apart: wait, wait/2, wait/3.
+type ordinals map[string]int
+
+func (o ordinals) next(name string) string {
+	if o[name]++; o[name] > 1 {
+		return name + "/" + strconv.Itoa(o[name])
+	}
+	return name
+}
+
+const (
+	linkPrefix = "link/"
+	slotPrefix = "slot/"
+)
+
+func (m keyMaker) addBelow(s *vm.State) {
+	if len(s.Children)+len(s.Links) == 0 {
+		return
+	}
+	below, names := map[string]*vm.State{}, ordinals{}
+	// Where a state has taken a name that a sibling had, older saves mean the sibling.
+	for _, child := range s.Children {
+		for _, former := range child.Was {
+			if below[former] == nil && former != child.Name {
+				below[former], names[former] = child, 1
+			}
+		}
+	}
+	add := func(child *vm.State, name string) {
+		m.states[child.ID].key = names.next(name)
+		below[m.states[child.ID].key] = child
+	}
+	for _, child := range s.Children {
+		add(child, child.Name)
+	}
+	for i, link := range s.Links {
+		prefix := linkPrefix
+		if s.SlotAt != 0 && i > 0 {
+			prefix = slotPrefix
+		}
+		add(link.Tree.Root, prefix+link.Tree.Name)
+		m.states[link.Tree.Root.ID].link = link
+		for _, argument := range link.Arguments {
+			m.keys.forms[argument.Type] = m.formOf(argument.Type)
+		}
+	}
+	m.states[s.ID].below = below
+}
+
+// child is the state below s that a key means, or nil.
+func (k *keys) child(s *vm.State, key string) *vm.State {
+	below := k.states[s.ID].below
+	if name, ordinal, _ := strings.Cut(key, "/"); below[key] == nil && ordinal == "2" {
+		key = name // the sibling no longer lists the name under `was`
+	}
+	return below[key]
+}
+
+func (m keyMaker) formOf(t *value.Type) *form.Form {
+	f := m.forms.Of(t)
+	m.shares = m.shares || f.Shares
+	return f
+}
+
+func (m keyMaker) cellsOf(variables []*vm.Variable) (cells []cell) {
+	for _, v := range variables {
+		if v.At != (vm.Loc{}) { // it is not shared, nor empty
+			cells = append(cells, cell{v, m.formOf(v.Type)})
+		}
+	}
+	return cells
+}
+
+// nameOf names a state among all those of the program.
+func (k *keys) nameOf(s *vm.State) string {
+	above := ""
+	switch region := s.Tree.Region; {
+	case s.Parent != nil:
+		above = k.nameOf(s.Parent) + " > "
+	case region.Task != nil:
+		above = k.rowNameOf(region.Task) + " > "
+	case region.Index > 0:
+		above = "(plan) > "
+	}
+	return above + k.states[s.ID].key
+}
+
+func (k *keys) rowNameOf(t *vm.Task) string { return k.nameOf(t.State) + " > " + k.rows[t.ID].key }
+
+// RowName names a row among all those of its program.
+func RowName(p *vm.Program, t *vm.Task) string { return keysOf(p).rowNameOf(t) }
+
+// The names of the rows and timers within a state.
+
+func (m keyMaker) addRows(s *vm.State) {
+	own, names := &m.states[s.ID], ordinals{}
+	var add func(group string, t, parent *vm.Task) form.Hash
+	add = func(group string, t, parent *vm.Task) form.Hash {
+		if own.byKey == nil {
+			own.byKey = map[string]*vm.Task{}
+		}
+		row := rowKeys{key: names.next(group + "/" + t.Site.Name), parent: parent, data: m.dataOf(t)}
+		switch t.Flow {
+		case vm.FlowInclude:
+			row.cells = m.cellsOf(t.Tree.Variables)
+		case vm.FlowCooldown:
+			root := &m.states[s.Tree.Root.ID]
+			root.cooledRows = append(root.cooledRows, t)
+		default:
+		}
+		m.rows[t.ID], own.byKey[row.key], m.restores = row, t, m.restores || t.Restored != nil
+		at, sum := len(own.wordings), sumOf(group, t.Written.Text())
+		own.wordings = append(own.wordings, wording{key: row.key, named: t.Written.Named})
+		for _, child := range t.Children {
+			sum.Word(uint64(add(group, child, t)))
+		}
+		own.wordings[at].sum = shortSum(sum)
+		return sum
+	}
+	addAll := func(group string, tasks []*vm.Task) {
+		for _, t := range tasks {
+			own.rows = append(own.rows, t)
+			add(group, t, nil)
+		}
+	}
+	if s.IsRoot() {
+		addAll("evaluators", s.Tree.Evaluators)
+	}
+	addAll(groupKey(&s.Enter, "enter"), s.Enter.Tasks)
+	addAll(groupKey(&s.Body, "tasks"), s.Body.Tasks)
+	addAll("cleanup", s.Cleanup)
+	addAll("exit", s.Exit.Tasks)
+	for i := range own.wordings {
+		row := &own.wordings[i]
+		t := own.byKey[row.key]
+		row.crowded = !t.Instant && (names[row.key] > 1 || names[row.key] == 0) // the first of several, or a later one
+	}
+	for _, rule := range s.Timed {
+		kind, name := timerKind(rule, m.tags), rule.Site.Name
+		timer := wording{key: kind, sum: shortSum(sumOf(kind, rule.Text())), named: name != "transition" && name != "effect"}
+		if timer.named {
+			timer.key += ":" + name
+		}
+		timer.key = names.next(timer.key)
+		own.timers, own.wordings = append(own.timers, timer.key), append(own.wordings, timer)
+	}
+}
+
+// groupKey sets the ways to run a group apart, since a row cannot go on in another.
+func groupKey(g *vm.Group, name string) string {
+	switch {
+	case g.InOrder:
+		return name + "/in_order"
+	case len(g.Tasks) == 1 && g.Tasks[0].Flow == vm.FlowBehavior:
+		return "behavior"
+	default:
+		return name
+	}
+}
+
+// timerKind is what a timer must have in common with one that it takes over from.
+func timerKind(r *vm.Rule, tags *value.Tags) string {
+	kind := [...]string{vm.Continuous: "delay", vm.OnEvent: "delay.event.", vm.OnDelegate: "delay.delegate.", vm.After: "after", vm.Every: "every"}[r.Trigger]
+	if r.Target == vm.NoTarget {
+		kind = "effect." + kind
+	}
+	return kind + tags.Name(r.Tag)
+}

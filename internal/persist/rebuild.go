@@ -1,0 +1,233 @@
+package persist
+
+// From a save's mapping to an agent, for a program that may have been edited.
+// It calls no node and touches no running agent, so a refusal changes nothing.
+//
+// A save may hold anything. What keeps memory safe is that only states which can
+// be live together become so, and that a row's data always starts as its template.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/pool"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Loading says how a save is fitted to a program.
+type Loading struct {
+	form.Coder
+	// Reselect lets an agent whose state is gone select again from the nearest that is left.
+	Reselect bool
+
+	origin  time.Duration // the walker's
+	Lenient bool          // values that do not fit are passed over, as stand-ins need
+}
+
+// Rebuilt is an agent that has been read, and is yet to take the place of one that runs.
+type Rebuilt struct {
+	Agent   *vm.Agent
+	elapsed time.Duration
+	repairs
+}
+
+// repairs is what an edit, or the load itself, has left to be repaired.
+type repairs struct {
+	reselect []*vm.Region
+	grown    []*vm.State // they had no children before
+	timers   []*vm.Rule  // those that are new
+	// arrivals are handoffs that waited for exit groups, where there are none now.
+	arrivals    []arrival
+	lostHandles []*vm.Task
+}
+
+func (r *repairs) none() bool {
+	return len(r.reselect)+len(r.grown)+len(r.timers)+len(r.arrivals)+len(r.lostHandles) == 0
+}
+
+type arrival struct {
+	region *vm.Region
+	move   vm.Move
+}
+
+type rebuilder struct {
+	reader
+	*vm.Agent
+	*Rebuilt
+	Loading
+	keys   *keys
+	reload *reloading // nil for a save
+
+	listeners []orderedListener
+}
+
+// Rebuild reads a save's mapping for [Install] to give to a, once that it has the program p.
+func Rebuild(a *vm.Agent, p *vm.Program, doc form.Doc, how Loading) (*Rebuilt, error) {
+	return (&rebuilder{Loading: how}).rebuild(a, p, doc)
+}
+
+func (r *rebuilder) rebuild(heir *vm.Agent, p *vm.Program, doc form.Doc) (*Rebuilt, error) {
+	r.Agent, r.keys = vm.New(p), keysOf(p)
+	r.Rebuilt = &Rebuilt{Agent: r.Agent, elapsed: min(max(time.Duration(r.number(doc, "time")), 0), vm.Never-1)}
+	if r.Now = r.elapsed; heir.InCrowd() {
+		r.Now = pool.CursorOf(heir).Pool().Now()
+	}
+	r.mapSelf(doc["self"], heir.Self())
+	region := p.Regions[0]
+	if !r.chooseRoot(region, r.text(doc, "tree")) {
+		return nil, cmp.Or(r.err, fmt.Errorf("the save is of the tree %q, which this agent cannot run", r.text(doc, "tree")))
+	}
+	r.Seed(uint64(r.number(doc, "random")))
+	r.Updates = uint32(r.number(doc, "update"))
+	r.variables(r.keys.vars, doc)
+	r.variables(r.keys.states[r.Top().Root.ID].cells, doc)
+	r.slots(r.doc(doc, "slots"))
+	r.path(region, r.doc(doc, "path"), false)
+	r.control(doc)
+	r.sideOf(doc)
+	if r.Status() == vm.Running {
+		r.Unplan()
+	}
+	return r.Rebuilt, r.err
+}
+
+// mapSelf makes the entity that the agent had mean the one that it has now.
+func (r *rebuilder) mapSelf(saved any, now value.Entity) {
+	was, _ := saved.(uint64)
+	if others := r.Coder; was != 0 && now != 0 {
+		r.Entity = func(e value.Entity) value.Entity {
+			if e == value.Entity(was) {
+				return now
+			}
+			return others.Mapped(e)
+		}
+	}
+}
+
+// renamed is the key of a tree that a reload has given another name.
+func (r *rebuilder) renamed(key string) string {
+	if r.reload != nil {
+		for _, prefix := range [...]string{"", slotPrefix} {
+			if key == prefix+r.reload.OldName {
+				return prefix + r.reload.NewName
+			}
+		}
+	}
+	return key
+}
+
+func (r *rebuilder) isRoot(root *vm.State, key string) bool {
+	return r.keys.states[root.ID].key == key || r.keys.states[root.ID].key == r.renamed(key)
+}
+
+func (r *rebuilder) chooseRoot(region *vm.Region, key string) bool {
+	at := slices.IndexFunc(region.Roots, func(root *vm.State) bool { return r.isRoot(root, key) })
+	if at >= 0 && region.RootAt != 0 {
+		*vm.Cell[uint16](r.Agent, region.RootAt) = uint16(at)
+	}
+	return at >= 0
+}
+
+func (r *rebuilder) child(s *vm.State, key string) *vm.State {
+	if child := cmp.Or(r.keys.child(s, key), r.keys.child(s, r.renamed(key))); child != nil && !child.Disabled {
+		return child
+	}
+	return nil
+}
+
+// find follows an address down from top. It is nil for a state that is gone.
+func (r *rebuilder) find(top *vm.State, in form.Doc, key string) *vm.State {
+	for _, step := range listOf[string](&r.reader, in, key) {
+		if top != nil {
+			top = r.child(top, step)
+		}
+	}
+	return top
+}
+
+// store reads a value into its place, unless it was left out.
+func (r *rebuilder) store(f *form.Form, at unsafe.Pointer, saved any) error {
+	old, inPlace := saved.(placed)
+	switch {
+	case saved == nil:
+		return nil
+	case !inPlace:
+		if err := r.Decode(f, at, saved); !r.Lenient {
+			return err
+		}
+		return nil
+	case old.form.Type.Go == f.Type.Go && old.form.Type.Same(f.Type):
+		f.Type.Copy(at, old.at)
+		return nil
+	}
+	// A designer has changed its type. What cannot be carried over starts afresh.
+	converted := f.Type.New()
+	if encoded, err := r.Encode(old.form, old.at); err == nil && r.Decode(f, converted, encoded) == nil {
+		f.Type.Copy(at, converted)
+	}
+	return nil
+}
+
+func (r *rebuilder) value(name string, f *form.Form, at unsafe.Pointer, saved any) {
+	if err := r.store(f, at, saved); err != nil {
+		r.fail(fmt.Errorf("cannot load %s: %w", name, err))
+	}
+}
+
+func (r *rebuilder) variables(cells []cell, in form.Doc) {
+	for _, c := range cells {
+		c.Type.Copy(r.At(c.At), c.First())
+		r.value(c.Name, c.form, r.At(c.At), r.doc(in, variablesKey(c.Param))[c.Name])
+	}
+}
+
+func (r *rebuilder) slots(in form.Doc) {
+	for _, s := range r.keys.slots {
+		choice := r.doc(in, r.TagName(s.Slot))
+		if choice == nil {
+			continue
+		}
+		root := r.child(s, r.text(choice, "tree"))
+		if root == nil {
+			r.gone(fmt.Sprintf("the slot %s had the tree %q, which was not given", r.TagName(s.Slot), strings.TrimPrefix(r.text(choice, "tree"), slotPrefix)))
+			continue
+		}
+		link := r.keys.states[root.ID].link
+		if !r.demand(link != nil, "a slot holds no tree") {
+			return
+		}
+		*vm.Cell[uint16](r.Agent, s.SlotAt) = uint16(slices.Index(s.Links, link))
+		for _, argument := range link.Arguments {
+			saved := r.doc(choice, "params")[argument.Name]
+			*vm.Cell[bool](r.Agent, argument.Given) = saved != nil
+			r.value(argument.Name, r.keys.forms[argument.Type], r.At(argument.At), saved)
+		}
+	}
+}
+
+func (r *rebuilder) sideOf(in form.Doc) {
+	if deferred := r.tags(in, "echoes"); len(deferred) > 0 {
+		r.NeedSide().DeferredBroadcasts = deferred
+	}
+	if description := r.text(in, "description"); description != "" {
+		r.Describe(description)
+	}
+	r.SetPaused(r.flag(in, "paused"))
+	slices.SortStableFunc(r.listeners, func(a, b orderedListener) int {
+		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Delegate, b.Delegate))
+	})
+	for _, l := range r.listeners {
+		r.NeedSide().Listeners = append(r.NeedSide().Listeners, l.Listener)
+	}
+	if fault := r.doc(in, "fault"); fault != nil {
+		site := vm.Site{Name: r.text(fault, "node"), File: r.text(fault, "file"), Line: int(r.number(fault, "line")), Column: int(r.number(fault, "column"))}
+		r.NeedSide().Fault = &vm.Fault{Agent: r.text(fault, "agent"), State: r.text(fault, "state"), Site: site, Cause: errors.New(r.text(fault, "cause"))}
+	}
+}

@@ -1,0 +1,153 @@
+package persist
+
+// The part of rebuilding that is about layers, commands and plans. Where an edit
+// has taken away what one of them names, that is as if a state were gone.
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+func (r *rebuilder) control(doc form.Doc) {
+	p := r.Program()
+	switch in := r.doc(doc, "stack"); {
+	case p.Stack != nil && in != nil:
+		r.stack(p.Stack, in)
+		r.commands(p.Stack, r.doc(doc, "commands"))
+	case p.Stack != nil: // it was saved before the game had control
+		if chosen := r.Chosen(); chosen.Call.Root() != p.Stack.Idle {
+			r.StoreLayer(0, &chosen.Call)
+			r.StackRecord().Applied = 0
+		}
+	case in != nil:
+		r.gone("it was under control, and this agent has no layers")
+	}
+	if in := r.doc(doc, "plan"); p.StepTable != nil {
+		r.stepQueue(p.StepTable, in)
+	} else if r.flag(in, "open") {
+		r.planGone("it had a plan, and this agent has no queue")
+	}
+	if r.Status() == vm.Running && r.err == nil {
+		r.NotePending()
+	}
+}
+
+func (r *rebuilder) count(in form.Doc, key string) uint32 {
+	n := r.number(in, key)
+	r.demand(n >= 0 && n <= math.MaxUint32, "a count is out of range")
+	return uint32(n)
+}
+
+func (r *rebuilder) optionalTag(in form.Doc, key string) value.Tag {
+	if name := r.text(in, key); name != "" {
+		return r.tag(name)
+	}
+	return 0
+}
+
+// call is false for a tree that is not among these.
+func (r *rebuilder) call(trees []*vm.Callable, in form.Doc) (call vm.Call, found bool) {
+	at := slices.IndexFunc(trees, func(tree *vm.Callable) bool { return r.isRoot(tree.Tree.Root, r.text(in, "tree")) })
+	if at < 0 {
+		return call, false
+	}
+	call = trees[at].Call()
+	for i, v := range trees[at].Params() {
+		if saved := r.doc(in, "params")[v.Name]; saved != nil {
+			argument := call.OwnArgument(i)
+			v.Type.Copy(argument, v.Default)
+			r.value(v.Name, r.keys.forms[v.Type], argument, saved)
+		}
+	}
+	return call, true
+}
+
+func (r *rebuilder) stack(stack *vm.Stack, in form.Doc) {
+	applied := slices.Index(stack.Layers, r.text(in, "applied"))
+	*r.StackRecord() = vm.StackRecord{
+		Generation: r.count(in, "generation"), Reason: r.optionalTag(in, "reason"), Applied: int8(applied),
+		Stale: r.flag(in, "stale") || applied == vm.NoLayer && r.Top() != stack.Trees[stack.Idle].Tree,
+	}
+	*r.LayerRoot(0) = 0
+	layers := r.doc(in, "layers")
+	for _, name := range slices.Sorted(maps.Keys(layers)) {
+		layer, held := slices.Index(stack.Layers, name), r.doc(layers, name)
+		switch call, found := r.call(stack.Trees, held); {
+		case layer == vm.NoLayer || layer == stack.CommandLayer:
+			r.gone(fmt.Sprintf("the layer %q", name))
+		case !found:
+			r.gone(fmt.Sprintf("the layer %q had the tree %q", name, r.text(held, "tree")))
+		default:
+			r.StoreLayer(layer, &call)
+		}
+	}
+}
+
+func (r *rebuilder) commands(stack *vm.Stack, in form.Doc) {
+	latest, entries := r.count(in, "latest"), listOf[form.Doc](&r.reader, in, "ledger")
+	if stack.Capacity > 0 && r.demand(uint32(len(entries)) <= latest, "the ledger has more commands than were given") {
+		ledger, vec := r.Ledger(), r.keys.forms[value.Vector]
+		ledger.Serial = latest
+		r.value("the target of a command", r.keys.entity, unsafe.Pointer(&ledger.Order.Target), in["target"])
+		r.value("the location of a command", vec, unsafe.Pointer(&ledger.Order.Location), in["location"])
+		r.value("the home of a command", vec, unsafe.Pointer(&ledger.Order.Home), in["home"])
+	}
+	for age, doc := range entries {
+		name, variant := r.text(doc, "definition"), r.number(doc, "variant")
+		progress := vm.Progress(r.choice(doc, "status", vm.ProgressNames()...))
+		r.demand(progress.Settled() || progress != vm.NoWork && age == 0, "a command that has been superseded is not settled")
+		at := slices.IndexFunc(stack.Definitions, func(d vm.Definition) bool { return r.TagName(d.Name) == name })
+		if at < 0 || variant < 0 || variant >= int64(len(stack.Definitions[at].Variants)) {
+			if !progress.Settled() {
+				r.gone(fmt.Sprintf("variant %d of the command %q", variant, name))
+			}
+			return // the ledger now ends here
+		}
+		if r.err != nil || uint32(age) >= stack.Capacity {
+			return
+		}
+		*r.Entry(latest - uint32(age)) = vm.LedgerEntry{Reason: r.optionalTag(doc, "reason"), Definition: uint16(at), Variant: uint8(variant), Progress: progress}
+		if progress == vm.WorkRunning && stack.Definitions[at].Custom {
+			r.NeedControl().Backed = true
+		}
+	}
+}
+
+func (r *rebuilder) stepQueue(a *vm.StepTable, in form.Doc) {
+	*r.PlanHistory() = vm.PlanHistory{Serial: r.count(in, "serial"), Failed: r.count(in, "failed")}
+	if !r.flag(in, "open") {
+		return
+	}
+	path, steps := r.doc(in, "path"), listOf[form.Doc](&r.reader, in, "steps")
+	q := vm.StepQueue{Done: int(min(r.count(in, "done"), math.MaxInt32)), Open: true, Dispatched: r.flag(in, "dispatched"), Started: path != nil}
+	if !r.demand(len(steps) <= vm.MaxSteps && (!q.Started || len(steps) > 0 && r.Status() == vm.Running), "a plan cannot have those steps") {
+		return
+	}
+	for _, doc := range steps {
+		call, found := r.call(a.Steps, doc)
+		if !found {
+			r.planGone(fmt.Sprintf("the step %q of its plan", r.text(doc, "tree")))
+			r.PlanHistory().Failed |= 1
+			return
+		}
+		q.Steps = append(q.Steps, call)
+	}
+	if r.NeedControl().Queue = q; q.Started {
+		r.demand(r.path(a.Region, path, false), "a plan runs a tree that is no step")
+	} else {
+		r.inbox(a.Region, form.Doc{"events": in["events"]})
+	}
+}
+
+func (r *rebuilder) planGone(what string) {
+	if r.gone(what); r.reload != nil {
+		r.reload.planLost = true
+	}
+}

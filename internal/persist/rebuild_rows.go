@@ -1,0 +1,247 @@
+package persist
+
+// The part of rebuilding that is about rows and what waits in an inbox. The
+// invariant of the raw pointers here: old data is copied only to data of its own type.
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/payload"
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+type orderedListener struct {
+	vm.Listener
+	order int64
+}
+
+// savedRows is what a save has of a state's rows, by the keys that they have now.
+type savedRows struct {
+	docs form.Doc
+	pairing
+}
+
+// rows leaves a row at rest if it was not saved, or cannot go on as it was.
+// Repair then enters it. With mayKeep, rows can be waiting for their body.
+func (r *rebuilder) rows(tasks []*vm.Task, saved savedRows, at standing, mayKeep bool) {
+	for _, t := range tasks {
+		if in := r.doc(saved.docs, r.keys.rows[t.ID].key); in != nil && r.err == nil {
+			m := r.markOf(in)
+			waits := m&vm.MarkKept != 0
+			if !mayKeep || !t.Keep || !m.Running() {
+				m &^= vm.MarkKept
+			}
+			// A row can be open only where leaving its state will exit it.
+			canBeOpen := m&vm.MarkKept != 0 || at.entered && !at.left && !slices.Contains(t.State.Passing, t) && !waits
+			if (at.entered || m.Open()) && (canBeOpen || !m.Open()) && r.row(t, m, in, saved.pairing, at.suspended) {
+				*r.Mark(t) = m
+			}
+		}
+		r.rows(t.Children, saved, at, false)
+	}
+}
+
+func (r *rebuilder) markOf(in form.Doc) vm.Mark {
+	m := vm.Mark(r.status(in, "status", vm.Failed))
+	if pending := r.status(in, "pending", vm.Failed); r.demand(pending != vm.Running, "a task has finished as running") && m == vm.MarkRunning {
+		m |= vm.Mark(pending) << vm.PendingShift
+	}
+	if r.flag(in, "kept") {
+		m |= vm.MarkKept
+	}
+	if r.flag(in, "exited") {
+		m = m&vm.MarkStatus | vm.MarkExited
+	}
+	return m
+}
+
+func (r *rebuilder) row(t *vm.Task, m vm.Mark, in form.Doc, paired pairing, suspended bool) bool {
+	own := &r.keys.rows[t.ID]
+	if r.text(in, "node") != t.Written.Node {
+		return false
+	}
+	if r.reload.changed(in, t) {
+		return !m.Open() // one that is over need not run again
+	}
+	if t.KeepsPlace() {
+		r.placeAt(t, paired.current(r.text(in, "at")), paired.current(r.text(in, "after")))
+	}
+	if m.Running() && !r.runningRow(t, own, in, suspended) {
+		return false
+	}
+	if m.Open() && t.Flow == vm.FlowRun {
+		path := r.doc(in, "path")
+		if !r.demand(m.Running() == (r.status(path, "status", vm.Faulted) == vm.Running), "a run task and its tree disagree") || !r.path(t.Tree.Region, path, suspended) {
+			return false
+		}
+	}
+	if own.data != nil && (m.Open() || t.Written.Named) {
+		r.data(t, own.data, in, m.Open())
+	}
+	if m.Open() {
+		r.reload.noteKept(in, t)
+		if r.flag(in, "stranded") && t.Restored == nil {
+			r.lostHandles = append(r.lostHandles, t)
+		}
+		listens := r.doc(in, "listens")
+		for delegate := range listens {
+			r.listeners = append(r.listeners, orderedListener{vm.Listener{Task: t, Delegate: r.tag(delegate)}, r.number(listens, delegate)})
+		}
+	}
+	return true
+}
+
+// placeAt puts a node at its current child or, if that is gone, past the one before.
+func (r *rebuilder) placeAt(t *vm.Task, at, after string) {
+	place := r.childHolding(t, at)
+	if place < 0 {
+		place = r.childHolding(t, after) + 1
+	}
+	if t.Reactive || t.Flow == vm.FlowBranch { // the others can stand past their last child, and then finish
+		place = max(min(place, len(t.Children)-1), 0)
+	}
+	*r.Place(t) = int32(place)
+}
+
+// childHolding is the index of the child that is, or now holds, the row with a key; or -1.
+func (r *rebuilder) childHolding(t *vm.Task, key string) int {
+	child := r.keys.states[t.State.ID].byKey[key]
+	for child != nil && r.keys.rows[child.ID].parent != t {
+		child = r.keys.rows[child.ID].parent
+	}
+	return slices.Index(t.Children, child)
+}
+
+func (r *rebuilder) runningRow(t *vm.Task, own *rowKeys, in form.Doc, suspended bool) bool {
+	if t.Timer != 0 && !r.setTimer(t.Timer, in, "left", suspended) {
+		return false
+	}
+	switch count := r.number(in, "count"); {
+	case t.TicksOnBeat():
+		return r.setTimer(t.Place, in, "ticked", suspended)
+	case t.Flow == vm.FlowInclude:
+		r.variables(own.cells, in)
+	case t.Flow == vm.FlowParallel && t.Count == nil:
+		*r.Place(t) = int32(len(t.Children))
+	case t.Flow == vm.FlowParallel:
+		*r.Place(t) = int32(min(max(count, 0), int64(len(t.Children))))
+		return in["count"] != nil
+	case t.Count != nil && (t.Flow == vm.FlowRepeat || t.Flow == vm.FlowRetry):
+		*vm.Cell[int64](r.Agent, t.Place) = count
+		return count > 0
+	case t.Flow == vm.FlowCheck:
+		return false
+	}
+	return true
+}
+
+func (r *rebuilder) data(t *vm.Task, data *nodeData, in form.Doc, open bool) {
+	at := r.DataOf(t)
+	if old, inPlace := in[placeKey].(unsafe.Pointer); inPlace {
+		t.DataType.Copy(at, old)
+		for _, span := range data.wired {
+			vm.CopyBytes(unsafe.Add(at, span.Start), unsafe.Add(t.Template, span.Start), span.Size)
+		}
+		return
+	}
+	t.DataType.Copy(at, t.Template)
+	fields := r.doc(in, "data")
+	for i := range data.parts {
+		if p := &data.parts[i]; !data.leftToHooks(p) {
+			r.fail(blame(t, "load", p.name, r.store(p.form, p.in(at), fields[p.name])))
+		}
+	}
+	if open && data.hooks.form != nil {
+		r.fail(blame(t, "load", "UnmarshalBinary", r.store(data.hooks.form, data.hooks.in(at), in["own"])))
+	}
+}
+
+// placeCursor finds an in-order group's row from the marks: the one that is
+// open, else the one after the last that is over.
+func (r *rebuilder) placeCursor(g *vm.Group) {
+	if !g.InOrder {
+		return
+	}
+	cursor := slices.IndexFunc(g.Tasks, func(t *vm.Task) bool { return r.Mark(t).Open() })
+	if cursor < 0 {
+		for cursor = len(g.Tasks); cursor > 0 && *r.Mark(g.Tasks[cursor-1]) == 0; {
+			cursor--
+		}
+	}
+	*r.CurrentRow(g) = int32(min(cursor, len(g.Tasks)-1))
+	for _, later := range g.Tasks[*r.CurrentRow(g)+1:] {
+		if r.demand(!r.Mark(later).Open(), "two rows run in one in-order group") {
+			*r.Mark(later) = 0 // it has been moved here from an earlier place
+		}
+	}
+}
+
+// The part of rebuilding that is about what waits in an inbox.
+
+func (r *rebuilder) tag(name string) value.Tag {
+	if !r.demand(value.ValidTag(name), "a tag is not words joined by dots") {
+		return 0
+	}
+	return r.Program().Universe.Tags.Intern(name)
+}
+
+func (r *rebuilder) tags(in form.Doc, key string) (tags []value.Tag) {
+	for _, name := range listOf[string](&r.reader, in, key) {
+		tags = append(tags, r.tag(name))
+	}
+	return tags
+}
+
+// event is false for one that was not saved, or that the tree no longer declares.
+func (r *rebuilder) event(in form.Doc) (payload.Event, bool) {
+	if in == nil {
+		return payload.Event{}, false
+	}
+	p := r.Program()
+	event := p.Event(r.tag(r.text(in, "tag")))
+	r.value("the origin of an event", r.keys.entity, event.OriginAt(), in["origin"])
+	for i := range event.Shape().Fields {
+		field := &event.Shape().Fields[i]
+		if saved := r.doc(in, "fields")[field.Name]; saved != nil {
+			r.value(r.TagName(event.Tag())+"."+field.Name, r.keys.formOf(field), field.Own(&event), saved)
+		}
+	}
+	return event, event.Tag() != 0 && (!p.Closed || p.ShapeOf(event.Tag()) != nil)
+}
+
+func (r *rebuilder) inbox(region *vm.Region, path form.Doc) {
+	var in vm.Inbox
+	for _, doc := range listOf[form.Doc](&r.reader, path, "events") {
+		if event, ok := r.event(doc); ok {
+			in.Queue = append(in.Queue, event)
+		}
+	}
+	in.Offered = r.flag(path, "offered") && len(in.Queue) > 0
+	if event, ok := r.event(r.doc(path, "winner")); ok && r.LatchedIn(region) {
+		in.Carried = vm.CarriedEvent{Event: event, Present: true, Keep: r.flag(path, "winner_kept")}
+	}
+	for _, doc := range listOf[form.Doc](&r.reader, path, "requests") {
+		if rule, ok := r.request(r.RootOf(region), doc); ok {
+			in.Requests = append(in.Requests, rule)
+		}
+	}
+	if in.Broadcasts = r.tags(path, "broadcasts"); in.Waiting() || in.Carried.Present {
+		*r.NeedInbox(region) = in
+	}
+}
+
+// request is false for one whose states are gone. It lapses, as a declined one does.
+func (r *rebuilder) request(root *vm.State, in form.Doc) (vm.Rule, bool) {
+	from := r.find(root, in, "from")
+	if from == nil {
+		return vm.Rule{}, false
+	}
+	asked := vm.Request{To: -vm.Target(r.choice(in, "to", targetKeys()...)), Priority: vm.Priority(r.number(in, "priority")), Fallback: r.flag(in, "fallback")}
+	if target := r.find(from.Tree.Root, in, "target"); target != nil && !target.IsRoot() && target.Tree == from.Tree {
+		asked.To = target.AsTarget()
+	}
+	return asked.Rule(r.Program(), from, vm.Site{Name: r.text(in, "by")}), r.Program().CanRequest(from, asked)
+}

@@ -1,0 +1,128 @@
+package persist
+
+// An agent as a recording holds it. That is a save's mapping whose times are
+// fixed points, so that it stays the same while the agent only waits.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Setting is what the agents of a pool have in common. It is zero for a lone agent.
+type Setting struct {
+	Now     time.Duration
+	Updates uint32
+}
+
+// StateWriter writes agents down, and keeps its memory from one to the next.
+type StateWriter struct {
+	Signals []string // of the world
+
+	hasher   hasher
+	exporter exporter
+}
+
+func (s *StateWriter) walk(a *vm.Agent, to sink, whole bool) {
+	w := newWalker(a, to, whole)
+	w.origin, w.fixed = a.Elapsed(), a.InCrowd()
+	w.agent()
+	if a.InCrowd() {
+		w.scheduled(s.Signals)
+	}
+}
+
+// Sum is a quick sum of the whole of [StateWriter.State], to tell when that has changed.
+func (s *StateWriter) Sum(a *vm.Agent) form.Hash {
+	s.hasher.Hash = 0
+	s.walk(a, &s.hasher, true)
+	return s.hasher.Hash
+}
+
+// State is the agent's mapping. Unless it is whole, it has only what decides what the agent does next.
+func (s *StateWriter) State(a *vm.Agent, whole bool) (form.Doc, error) {
+	e := &s.exporter
+	e.stack, e.err = append(e.stack[:0], container{}), nil
+	s.walk(a, e, whole)
+	return e.stack[0].doc, e.err
+}
+
+// Relative is the save's mapping for a state, with how to read it.
+func Relative(state form.Doc, in Setting) (form.Doc, Loading) {
+	var r reader // the rebuilder will find what is wrong
+	doc := form.Doc{"update": int64(in.Updates)}
+	if maps.Copy(doc, state); state["started"] != nil {
+		doc["time"] = int64(in.Now) - r.number(state, "started")
+	}
+	if schedule := maps.Clone(r.doc(state, "schedule")); schedule["updated"] != nil {
+		schedule["behind"], doc["schedule"] = int64(in.Now)-r.number(schedule, "updated"), schedule
+	}
+	return doc, Loading{origin: time.Duration(r.number(doc, "time"))}
+}
+
+// The mail of latent tasks, as a recording holds it.
+
+// ExportMessage writes down a message for a task. An event has no task.
+func ExportMessage(a *vm.Agent, t *vm.Task, m *vm.Message) (letter form.Doc, err error) {
+	p, letter := a.Program(), form.Doc{}
+	switch {
+	case t == nil:
+		e := &exporter{stack: []container{{doc: letter}}}
+		newWalker(a, e, true).event("event", &m.Event)
+		err = e.err
+	case m.Parcel != nil:
+		of, at := m.Parcel.Value()
+		posted, failed := form.Coder{}.Encode(form.NewMaker(p.Universe).For(of), at)
+		letter["post"], letter["type"], err = posted, of.String(), blame(t, "record a post to", of.String(), failed)
+	case m.Result != vm.Unset:
+		letter["finish"] = m.Result.String()
+	default:
+		rule := m.Request.Rule(p, t.State, t.Site)
+		newWalker(a, &exporter{stack: []container{{doc: letter}}}, false).request("request", &rule)
+	}
+	if t != nil {
+		letter["row"] = keysOf(p).rowNameOf(t)
+	}
+	return letter, err
+}
+
+// An Unpacker makes a parcel for a task of a value as it was written down.
+type Unpacker func(a *vm.Agent, t *vm.Task, goType string, encoded any) (vm.Parcel, error)
+
+// ReadMessage is the inverse of [ExportMessage].
+func ReadMessage(a *vm.Agent, letter form.Doc, unpack Unpacker) (t *vm.Task, m vm.Message, err error) {
+	r := &rebuilder{Agent: a, keys: keysOf(a.Program())}
+	if letter["event"] != nil {
+		event, known := r.event(r.doc(letter, "event"))
+		if !known || r.err != nil {
+			return nil, m, cmp.Or(r.err, errors.New("the tree does not know the event"))
+		}
+		return nil, vm.Message{Event: event}, nil
+	}
+	rows, name := openRows(a), r.text(letter, "row")
+	at := slices.IndexFunc(rows, func(t *vm.Task) bool { return r.keys.rowNameOf(t) == name })
+	if at < 0 {
+		return nil, m, fmt.Errorf("%s is not entered", name)
+	}
+	t = rows[at]
+	switch {
+	case letter["post"] != nil:
+		m.Parcel, err = unpack(a, t, r.text(letter, "type"), letter["post"])
+	case letter["finish"] != nil:
+		m.Result = r.status(letter, "finish", vm.Failed)
+		r.demand(m.Result == vm.Succeeded || m.Result == vm.Failed, "a task finishes with no result")
+	default:
+		rule, known := r.request(r.RootOf(t.State.Tree.Region), r.doc(letter, "request"))
+		m.Request = vm.Request{To: rule.Target, Priority: rule.Priority, Fallback: rule.Fallback}
+		if r.demand(known, "a request names no state") && rule.Target > 0 {
+			m.Request.To = a.State(uint16(rule.Target)).AsTarget()
+		}
+	}
+	return t, m, cmp.Or(err, r.err)
+}

@@ -1,0 +1,221 @@
+package persist
+
+// Hot reload is a save and a load with nothing encoded. A first rebuilding only
+// finds out what cannot go on, and that is then exited under the old program.
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/form"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Reload is a change from one program to its edited twin.
+type Reload struct {
+	To *vm.Program
+	// OldName and NewName are those of the tree that was edited.
+	OldName, NewName string
+}
+
+// reloading is what one agent's rebuilding has found. Its methods do nothing for nil.
+type reloading struct {
+	Reload
+	kept  map[*vm.Task]*vm.Task // the open rows that go on, with their twins
+	depth map[*vm.Region]int    // where the paths that must select again are cut
+	// planLost says that the edit has removed a step of the agent's plan.
+	planLost bool
+}
+
+func (l *reloading) changed(row form.Doc, t *vm.Task) bool {
+	old, _ := row[sourceKey].(*vm.Task)
+	if l == nil || old == nil {
+		return false
+	}
+	if old.Written.Text() != t.Written.Text() || (old.Template == nil) != (t.Template == nil) {
+		return true
+	}
+	same := func(a, b vm.NodeField) bool { return a.Name == b.Name && a.Type.Same(b.Type) }
+	return t.Template != nil && (old.DataType.Go != t.DataType.Go || !slices.EqualFunc(old.Written.Fields, t.Written.Fields, same))
+}
+
+func (l *reloading) noteKept(row form.Doc, t *vm.Task) {
+	if old, ok := row[sourceKey].(*vm.Task); ok {
+		l.kept[old] = t
+	}
+}
+
+func (l *reloading) noteCut(path form.Doc, depth int) {
+	if old, ok := path[sourceKey].(*vm.Region); ok {
+		l.depth[old] = depth
+	}
+}
+
+func (l *reloading) wasCut(path form.Doc) bool {
+	old, ok := path[sourceKey].(*vm.Region)
+	return ok && l.depth[old] > 0
+}
+
+// Reloaded is an agent that is ready for another program.
+type Reloaded struct {
+	*Rebuilt
+	kept map[*vm.Task]*vm.Task
+}
+
+// PrepareReload exits what the edited program no longer has, and rebuilds the agent for it.
+func PrepareReload(a *vm.Agent, change Reload) (*Reloaded, error) {
+	return prepareReload(a, change, maxReloadTries)
+}
+
+// maxReloadTries is for an agent under control, where a node that faults as it is
+// exited hands over to another tree, which must then be prepared in its turn.
+const maxReloadTries = 4
+
+func prepareReload(a *vm.Agent, change Reload, tries int) (*Reloaded, error) {
+	l := &reloading{Reload: change, kept: map[*vm.Task]*vm.Task{}, depth: map[*vm.Region]int{}}
+	rebuilt, err := l.rebuild(a)
+	lost := len(l.depth) > 0 || l.planLost
+	EachOpenRow(a, func(t *vm.Task) { lost = lost || l.kept[t] == nil })
+	if err == nil && lost {
+		generation := a.Generation()
+		if l.planLost {
+			a.EndPlan(vm.Outcome{Progress: vm.WorkCanceled, Reason: vm.ReasonReloaded})
+		}
+		a.BetweenUpdates(func() { l.exitRemoved(a) })
+		clear(l.kept)
+		l.planLost = false
+		if rebuilt, err = l.rebuild(a); l.planLost || a.Generation() != generation {
+			if tries == 0 {
+				a.Stop()
+			}
+			return prepareReload(a, change, tries-1)
+		}
+	}
+	return &Reloaded{rebuilt, l.kept}, err
+}
+
+func (l *reloading) rebuild(a *vm.Agent) (*Rebuilt, error) {
+	doc, _ := (&exporter{inPlace: true}).of(a) // it encodes nothing, so it cannot fail
+	r := &rebuilder{Loading: Loading{Reselect: true}, reload: l}
+	rebuilt, err := r.rebuild(a, l.To, doc)
+	if err == nil && a.Fault() != nil {
+		r.Side.Fault = a.Fault() // with its cause and stack
+	}
+	return rebuilt, err
+}
+
+func (l *reloading) exitRemoved(a *vm.Agent) {
+	if a.DropAbandonedStep(); a.RunningStep() != nil {
+		l.cut(a, a.RunningStep())
+	}
+	l.cut(a, a.OwnRegion())
+	EachOpenRow(a, func(t *vm.Task) {
+		if t.Flow == vm.FlowRun {
+			l.cut(a, t.Tree.Region)
+		}
+	})
+	EachOpenRow(a, func(t *vm.Task) {
+		if l.kept[t] == nil {
+			a.ExitTask(t)
+			*a.Mark(t) = 0
+		}
+	})
+}
+
+func (l *reloading) cut(a *vm.Agent, region *vm.Region) {
+	if f := a.Open(region); l.depth[region] > 0 && f.Running() {
+		outer := f.SetChange(vm.Change{Source: f.DeepestOf(f.Head)})
+		f.DropFrom(l.depth[region])
+		f.Unlatch()
+		f.SetChange(outer)
+	}
+}
+
+// InstallReloaded is Install for a reload, in which the handles of the rows that go on stay
+// alive. The agent has its new program already, and the side record that it had.
+func InstallReloaded(a *vm.Agent, r *Reloaded) {
+	if a.Side == nil {
+		Install(a, r.Rebuilt)
+		return
+	}
+	box, last := a.Side.Mailbox, a.Side.Last
+	a.Side.Mailbox = nil
+	watchers := takeWatchers(a)
+	if Install(a, r.Rebuilt); a.Side.Control != nil {
+		a.Side.Control.Watchers = watchers
+	}
+	if a.Side.Mailbox, a.Side.Last = box, last; box != nil {
+		box.Move(a, r.kept)
+	}
+}
+
+// Rebuilding an agent so that its rows go on, with their handles and their data that is not saved.
+// The invariant of the raw pointers here: both agents have the same program.
+
+// Keep says which of the rows that are open before and after a rebuilding go on.
+type Keep uint8
+
+// The choices.
+const (
+	KeepNone Keep = iota
+	KeepUnchanged
+	KeepAll
+)
+
+// RebuildKeeping is [Rebuild] for the program that a has, to be given to [InstallReloaded].
+// Fresh lists the running rows that do not go on, and have a Restored.
+func RebuildKeeping(a *vm.Agent, doc form.Doc, how Loading, keep Keep) (next *Reloaded, fresh []*vm.Task, err error) {
+	rebuilt, err := Rebuild(a, a.Program(), doc, how)
+	if err != nil {
+		return nil, nil, err
+	}
+	next, old := &Reloaded{rebuilt, map[*vm.Task]*vm.Task{}}, openRows(a)
+	for _, t := range openRows(rebuilt.Agent) {
+		data := keysOf(a.Program()).rows[t.ID].data
+		switch {
+		case slices.Contains(old, t) && keep != KeepNone && (keep == KeepAll || sameData(a, t, data, rebuilt.Agent)):
+			next.kept[t], err = t, cmp.Or(err, lendData(a, t, data, rebuilt.Agent))
+		case t.Restored != nil && rebuilt.Agent.Mark(t).Running():
+			fresh = append(fresh, t)
+		}
+	}
+	for _, t := range old {
+		if next.kept[t] == nil && a.Side != nil {
+			a.Side.Mailbox.Close(t)
+		}
+	}
+	return next, fresh, err
+}
+
+func sameData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) bool {
+	var own, others hasher
+	if data != nil {
+		own.data(t, data, a.DataOf(t), true)
+		others.data(t, data, other.DataOf(t), true)
+	}
+	return own == others
+}
+
+// lendData gives the other agent this one's data for a row, with the saved values that the other had.
+func lendData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) (err error) {
+	if data == nil {
+		return nil
+	}
+	own, wanted := a.DataOf(t), other.DataOf(t)
+	settle := func(f *form.Form, to, from unsafe.Pointer) {
+		if f.Foreign == nil && !f.Equal(to, from) {
+			encoded, failed := form.Coder{}.Encode(f, from)
+			err = cmp.Or(err, failed, form.Coder{}.Decode(f, to, encoded))
+		}
+	}
+	for i := range data.parts {
+		p := &data.parts[i]
+		settle(p.form, p.in(own), p.in(wanted))
+	}
+	if data.hooks.form != nil {
+		settle(data.hooks.form, data.hooks.in(own), data.hooks.in(wanted))
+	}
+	t.DataType.Copy(wanted, own)
+	return blame(t, "load", "its data", err)
+}

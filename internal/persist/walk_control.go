@@ -1,0 +1,127 @@
+package persist
+
+// The part of the walk that is about layers, commands and plans.
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// addControl gives the arguments of calls their forms. A tree that can be called
+// keeps only its params for itself: its vars are the blackboard's.
+func (m keyMaker) addControl(p *vm.Program) {
+	var trees []*vm.Callable
+	if p.Stack != nil {
+		trees, m.keys.forms[value.Vector] = p.Stack.Trees, m.forms.Of(value.Vector)
+	}
+	if p.StepTable != nil {
+		trees = slices.Concat(trees, p.StepTable.Steps)
+	}
+	for _, tree := range trees {
+		m.states[tree.Tree.Root.ID].cells = m.cellsOf(tree.Params())
+		for _, v := range tree.Params() {
+			m.keys.forms[v.Type] = m.formOf(v.Type)
+		}
+	}
+}
+
+func (w walker) control() {
+	p := w.Program()
+	if p.Stack != nil {
+		w.stack(p.Stack)
+		w.commands(p.Stack)
+	}
+	if p.StepTable != nil && w.PlanSerial() != 0 {
+		w.plan(p.StepTable)
+	}
+}
+
+func (w walker) stack(stack *vm.Stack) {
+	record := w.StackRecord()
+	w.to.open("stack")
+	w.to.number("generation", int64(record.Generation))
+	if record.Applied != vm.NoLayer {
+		w.to.text("applied", stack.Layers[record.Applied])
+	}
+	w.to.flag("stale", record.Stale)
+	w.to.text("reason", w.TagName(record.Reason))
+	w.to.open("layers")
+	for layer, name := range stack.Layers {
+		root := *w.LayerRoot(layer)
+		if root == 0 {
+			continue
+		}
+		tree := stack.Trees[root-1]
+		w.to.open(name)
+		w.to.text("tree", w.keys.states[tree.Tree.Root.ID].key)
+		w.to.open("params")
+		for i, v := range tree.Params() {
+			w.to.value(v.Name, w.keys.forms[v.Type], w.At(stack.Arguments[layer][root-1][i]), v.Default)
+		}
+		w.to.close()
+		w.to.close()
+	}
+	w.to.close()
+	w.to.close()
+}
+
+func (w walker) commands(stack *vm.Stack) {
+	latest := w.LatestCommand()
+	if latest == 0 {
+		return
+	}
+	order, vec := &w.Ledger().Order, w.keys.forms[value.Vector]
+	w.to.open("commands")
+	w.to.number("latest", int64(latest))
+	w.to.field("target", w.keys.entity, unsafe.Pointer(&order.Target))
+	w.to.field("location", vec, unsafe.Pointer(&order.Location))
+	w.to.field("home", vec, unsafe.Pointer(&order.Home))
+	w.to.openList("ledger")
+	for c, known := w.Command(latest); known; c, known = w.Command(c.Serial - 1) {
+		w.to.open("")
+		w.to.text("definition", w.TagName(stack.Definitions[c.Definition].Name))
+		w.to.number("variant", int64(c.Variant))
+		w.to.text("status", c.Progress.String())
+		w.to.text("reason", c.Reason)
+		w.to.close()
+	}
+	w.to.close()
+	w.to.close()
+}
+
+func (w walker) plan(table *vm.StepTable) {
+	w.to.open("plan")
+	defer w.to.close()
+	w.to.number("serial", int64(w.PlanHistory().Serial))
+	w.to.number("failed", int64(w.PlanHistory().Failed))
+	g := w.Control()
+	if g == nil || !g.Queue.Open {
+		return
+	}
+	q := &g.Queue
+	w.to.flag("open", true)
+	w.to.flag("dispatched", q.Dispatched)
+	w.to.number("done", int64(q.Done))
+	w.to.openList("steps")
+	for n := range q.Steps {
+		call := &q.Steps[n]
+		step := table.Steps[call.Root()]
+		w.to.open("")
+		w.to.text("tree", w.keys.states[step.Tree.Root.ID].key)
+		w.to.open("params")
+		for i, v := range step.Params() {
+			w.to.field(v.Name, w.keys.forms[v.Type], call.Argument(i))
+		}
+		w.to.close()
+		w.to.close()
+	}
+	w.to.close()
+	if q.Started {
+		w.path(table.Region, false)
+	} else if in := w.InboxOf(table.Region); in != nil && in.Waiting() {
+		w.inbox(in)
+	}
+}

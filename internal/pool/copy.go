@@ -1,0 +1,178 @@
+package pool
+
+// Copying a pool, and putting agents into one from outside the rules.
+// The invariant of the raw pointers here: both pools have the same program.
+
+import (
+	"time"
+
+	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Blank is an empty pool like p, whose clock stands at now.
+func (p *Pool) Blank(now time.Duration) *Pool { return New(p.prototype, p.Options, now) }
+
+// CopyMemory makes p the same as another pool of its program, but for what its agents' values point to.
+func (p *Pool) CopyMemory(from *Pool) {
+	p.lostHandles = false
+	for _, ch := range p.chunks[min(len(from.chunks), len(p.chunks)):] {
+		p.copySides(ch, nil)
+	}
+	p.chunks = p.chunks[:min(len(from.chunks), cap(p.chunks))]
+	for index, source := range from.chunks {
+		if index == len(p.chunks) {
+			p.chunks = append(p.chunks, nil)
+		}
+		if p.chunks[index] == nil {
+			p.chunks[index] = p.newChunk(index)
+		}
+		p.copyChunk(p.chunks[index], source, from.used(source))
+	}
+	p.slots, p.free, p.count = from.slots, append(p.free[:0], from.free...), from.count
+	p.unstarted, p.nextStart, p.stepEnds = from.unstarted, from.nextStart, from.stepEnds
+	p.now, p.delta, p.updates, p.skipping = from.now, from.delta, from.updates, from.skipping
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.alerted = p.alerted[:0]
+}
+
+func (p *Pool) copyChunk(to, from *chunk, used int) {
+	vm.CopyBytes(to.blocks, from.blocks, uintptr(used)*p.blockSize)
+	if p.boxed != nil {
+		p.boxed.CopyList(value.List{Data: to.boxed}, value.List{Data: from.boxed, Len: used})
+	}
+	*to.schedule, *to.Started = *from.schedule, *from.Started
+	p.copySides(to, from)
+	*to.Generation = *from.Generation
+	if from.paces != nil {
+		if to.paces == nil {
+			to.paces = new([ChunkSize]pace)
+		}
+		*to.paces = *from.paces
+	}
+	to.Signals = append(to.Signals[:0], from.Signals...)
+	to.running, to.awake, to.unstarted, to.starting, to.paced = from.running, from.awake, from.unstarted, from.starting, from.paced
+	to.skipsTurns, to.rowAlarm, to.firstAlarm = from.skipsTurns, from.rowAlarm, from.firstAlarm
+}
+
+// copySides must come before the generations are copied. From may be nil.
+func (p *Pool) copySides(to, from *chunk) {
+	var sides *[ChunkSize]*vm.Side
+	if from != nil && from.sides != nil {
+		if sides = from.sides; to.sides == nil {
+			to.sides = new([ChunkSize]*vm.Side)
+		}
+	}
+	for i := 0; to.sides != nil && i < ChunkSize; i++ {
+		s, source := to.sides[i], (*vm.Side)(nil)
+		if sides != nil {
+			source = sides[i]
+		}
+		if s == nil && source == nil {
+			continue
+		}
+		if s == nil {
+			s = p.spare.take()
+		}
+		s.Recorder = nil // a recorder attaches itself to whoever it finds
+		if s.CopyFrom(source); from == nil || from.Generation[i] != to.Generation[i] {
+			s.Tracer = nil
+		}
+		p.lostHandles = p.lostHandles || len(s.LostHandles) > 0
+		if source == nil && s.Tracer == nil {
+			p.spare, to.sides[i] = append(p.spare, s), nil
+		} else {
+			to.sides[i], to.lane[i] = s, 0
+		}
+	}
+}
+
+// HasLostHandles reports whether the latest copy into the pool has left some task without its handle.
+func (p *Pool) HasLostHandles() bool { return p.lostHandles }
+
+// Prototype is what new agents are copies of.
+func (p *Pool) Prototype() *vm.Agent { return p.prototype }
+
+// Put makes a slot hold an agent that is awake, and needs the general code. Fill gives it its memory.
+func (p *Pool) Put(slot int, own *vm.Side, fill func(*vm.Agent)) {
+	ch, i := p.locate(slot)
+	a := p.Peek(slot)
+	a.Side, a.Now = own, p.now
+	fill(a)
+	p.reader.wasPaused = false
+	p.reader.store(false)
+	p.count++
+	if ch.running.has(i) {
+		*ch.wakeOf(i) = 0
+	}
+}
+
+// Inherit is Put for the agent that had the slot in the pool which a reload replaces. It keeps its side record and its pace.
+func (p *Pool) Inherit(old *Pool, slot int, fill func(*vm.Agent)) {
+	from, i := old.locate(slot)
+	p.Put(slot, from.sideOf(i), fill)
+	to, _ := p.locate(slot)
+	if from.paced.has(i) {
+		to.pace(i, from.paces[i].last).interval = from.paces[i].interval
+	}
+	if old.keepsOwnBeat(from, i) && to.running.has(i) && !from.awake.has(i) {
+		to.alarm[i] = from.alarm[i]
+		to.sleep(i)
+	}
+}
+
+// InheritSignals takes over the signals that wait in the pool which a reload replaces.
+func (p *Pool) InheritSignals(old *Pool) {
+	for index, ch := range old.chunks {
+		p.chunks[index].Signals = ch.Signals
+	}
+}
+
+// Claim makes an agent with the given handle, unless it lives already.
+func (p *Pool) Claim(e value.Entity) error {
+	slot, generation := SlotOf(e), uint32(e>>vm.GenerationShift)
+	if slot >= p.slots || generation%2 == 0 || !p.Has(e) && p.Entity(slot) != 0 {
+		return vm.Damaged("an agent has no place")
+	}
+	if ch, i := p.locate(slot); !p.Has(e) {
+		p.copyPrototype(ch, i)
+		ch.Generation[i] = generation
+		p.count++
+	}
+	return nil
+}
+
+// Replace is Put for a slot that has an agent, whose pace and signals are forgotten.
+func (p *Pool) Replace(slot int, own *vm.Side, fill func(*vm.Agent)) {
+	ch, i := p.locate(slot)
+	p.leaveQueue(ch, i)
+	ch.unschedule(i)
+	p.count-- // Put counts it
+	p.Put(slot, own, fill)
+}
+
+// Erase takes an agent away with no Exit.
+func (p *Pool) Erase(slot int) {
+	ch, i := p.locate(slot)
+	ch.sideOf(i).CopyFrom(nil)
+	ch.running.unset(i)
+	ch.awake.unset(i)
+	ch.lane[i] = 0
+	p.Remove(slot)
+	p.free = p.free[:0] // the recording says where new agents go
+}
+
+// CarryOn makes the cursor carry on from one of the pool that a reload has replaced.
+func (c *Cursor) CarryOn(old *Cursor) { c.Transitions, c.agent.Host().Reloaded = old.Transitions, true }
+
+// Installed follows giving the agent other memory, with which it has run for so long.
+func (c *Cursor) Installed(elapsed time.Duration) {
+	ch, i := c.chunk, c.At
+	ch.Started[i], ch.lane[i], c.Touched = c.agent.Now-elapsed, 0, true
+	if c.agent.Status() == vm.Unset && !ch.unstarted.has(i) {
+		ch.unstarted.set(i)
+		c.pool.unstarted++
+	}
+}

@@ -1,0 +1,190 @@
+package pool
+
+// Moving one agent from its chunk into a cursor, and back. The invariant of the
+// raw pointers here is the cursor's.
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// load makes the cursor's agent the one at i. It panics if the host has no record for it.
+func (c *Cursor) load(i uint16) {
+	a, ch, p := &c.agent, c.chunk, c.pool
+	i %= ChunkSize
+	a.Now, a.Dt, a.Wake, a.Updates, a.Side, a.WentGeneral = p.now, p.delta, ch.alarm[i], p.updates, nil, false
+	c.before, c.wasPaused, c.Touched, c.idle = vm.Running, false, false, false
+	if lane := ch.lane[i]; lane != 0 && !c.scattered {
+		a.Plan = c.plans[lane]
+		c.point(i)
+		return
+	}
+	c.At, a.Block, a.Plan, a.Wake = i, p.blockAt(ch, i), nil, *ch.wakeOf(i)
+	if c.before = a.Status(); c.before == vm.Running {
+		a.Plan = a.PlanOf(a.Deepest())
+	}
+	if ch.sides != nil && ch.sides[i] != nil {
+		a.Side = ch.sides[i]
+		if a.Side.Lag > 0 && a.Wake != vm.Never {
+			a.Wake = max(a.Wake-a.Side.Lag, 0)
+		}
+		if a.Now -= a.Side.Lag; a.Side.Paused {
+			a.Now, c.wasPaused = a.Side.PausedAt, true
+		}
+	}
+	if c.scattered {
+		c.gather()
+	} else {
+		c.point(i)
+	}
+}
+
+// gather finds an agent's records one by one. One that is missing faults the
+// agent, whose tasks then exit on a stand-in.
+func (c *Cursor) gather() {
+	p := c.pool
+	defer func() {
+		for _, col := range c.columns {
+			if space := p.program.Spaces[col.space-1]; *col.pointer == nil && !space.Optional {
+				*col.pointer = reflect.New(space.Type).UnsafePointer()
+			}
+		}
+	}()
+	for _, col := range c.columns {
+		if *col.pointer = nil; int(c.At) < col.count {
+			*col.pointer = unsafe.Add(col.first, uintptr(c.At)*col.stride)
+		}
+	}
+	for _, col := range c.columns {
+		if at := p.Sources[col.space-1].At; at != nil {
+			*col.pointer = at(c.chunk.Entity(c.At))
+		}
+		if space := p.program.Spaces[col.space-1]; *col.pointer == nil && !space.Optional && c.agent.Busy {
+			vm.Raise(vm.Site{}, fmt.Errorf("%s needs %s, but the Slice ends before its Index, or the Accessor gave nil", p.program.Name, space))
+		}
+	}
+}
+
+// store writes back what load read, and says when the agent is next needed.
+func (c *Cursor) store(mayRest bool) {
+	a, ch, i := &c.agent, c.chunk, c.At%ChunkSize
+	if a.Plan == nil || a.Side != nil || ch.lane[i] == 0 {
+		c.storeRare(mayRest)
+		return
+	}
+	ch.lane[i], ch.alarm[i] = laneOf(a, a.Plan), a.Wake
+	c.schedule(mayRest)
+}
+
+func (c *Cursor) schedule(mayRest bool) {
+	if mayRest && !c.Touched && c.agent.Wake != 0 {
+		c.chunk.sleep(c.At)
+	} else {
+		c.chunk.awake.set(c.At)
+	}
+}
+
+func (c *Cursor) storeRare(mayRest bool) {
+	a, ch, i, p := &c.agent, c.chunk, c.At, c.pool
+	paused := a.Paused()
+	c.storeSide()
+	ch.lane[i] = 0
+	if a.Plan == nil {
+		ch.running.unset(i)
+		ch.awake.unset(i)
+		ch.alarm[i] = vm.Never
+		return
+	}
+	ch.running.set(i)
+	wake := a.Wake // by the clock of the pool
+	if a.Side != nil && wake != 0 {
+		wake = vm.Later(wake, a.Side.Lag)
+	}
+	if ch.paced.has(i) {
+		ch.paces[i].wake = wake
+	}
+	switch {
+	case paused:
+		ch.alarm[i] = vm.Never // resuming disturbs it, so its wake is not needed
+		ch.sleep(i)
+	case ch.hasInterval(i):
+		if mayRest || c.wasPaused {
+			// In a driven pool the wake of a plan's step does not say whether that ticks.
+			p.rest(ch, i, c.idle && !c.Touched && (!p.Driven || !a.Control().Active()))
+		} else {
+			ch.awake.set(i)
+		}
+	default:
+		if ch.alarm[i] = wake; a.Side == nil && !ch.paced.has(i) {
+			ch.lane[i] = laneOf(a, a.Plan)
+		}
+		c.schedule(mayRest)
+	}
+}
+
+// How a crowd's agents take side records, and give them back.
+
+func (c *Cursor) storeSide() {
+	a, ch := &c.agent, c.chunk
+	s := a.Side
+	if s == nil {
+		return
+	}
+	if s.Paused || c.wasPaused {
+		s.PausedAt, s.Lag = a.Now, c.pool.now-a.Now
+		if ch.paced.has(c.At) {
+			ch.paces[c.At].last = c.pool.now
+		}
+	}
+	if s.Vacant() {
+		c.returnSide(s)
+		a.Side = nil
+	}
+	if ch.sides == nil && a.Side != nil {
+		ch.sides = new([ChunkSize]*vm.Side)
+	}
+	if ch.sides != nil {
+		ch.sides[c.At] = a.Side
+	}
+}
+
+// spares is side records that no agent has.
+type spares []*vm.Side
+
+// take makes one if there is none.
+func (list *spares) take() *vm.Side {
+	last := len(*list) - 1
+	if last < 0 {
+		return &vm.Side{}
+	}
+	s := (*list)[last]
+	*list = (*list)[:last]
+	return s
+}
+
+// spareSides is how many side records a cursor keeps, to take without a lock.
+const spareSides = 32
+
+func (c *Cursor) takeSide() *vm.Side {
+	c.agent.Disturb() // an agent with a side record leaves its lane
+	if len(c.spare) == 0 {
+		p := c.pool
+		p.mu.Lock()
+		from := max(0, len(p.spare)-spareSides/2)
+		c.spare, p.spare = append(c.spare, p.spare[from:]...), p.spare[:from]
+		p.mu.Unlock()
+	}
+	return c.spare.take()
+}
+
+func (c *Cursor) returnSide(s *vm.Side) {
+	if c.spare = append(c.spare, s); len(c.spare) > spareSides {
+		p := c.pool
+		p.mu.Lock()
+		p.spare, c.spare = append(p.spare, c.spare[spareSides/2:]...), c.spare[:spareSides/2]
+		p.mu.Unlock()
+	}
+}
