@@ -31,7 +31,9 @@ func Of(instance *statetree.Instance) Agent { return Agent{direct: (*vm.Wrapper)
 func In(world *crowd.World, agent statetree.Entity) Agent { return Agent{world: world, entity: agent} }
 
 // For is a node's own agent, for the length of the call. A condition or a function may only read it.
-func For(c *statetree.Context) Agent { return Agent{direct: (*vm.Wrapper)(c).Agent(), byNode: c != nil} }
+func For(c *statetree.Context) Agent {
+	return Agent{direct: (*vm.Wrapper)(c).Agent(), byNode: c != nil}
+}
 
 // Entity is the agent's handle in its crowd, or the Self of a lone instance.
 func (a Agent) Entity() statetree.Entity {

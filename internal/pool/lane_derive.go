@@ -65,7 +65,7 @@ func deriveLanes(p *Pool) lanes {
 		vm.SetBounds(&l.gates[id][0], vm.Range{Field: l.fused[0], Low: 1, High: 0})
 	}
 	for _, plan := range plans[1:] {
-		l.steady[plan.Id] = plan.Reads.Steady(l.announced) && !plan.EvaluatorsTick
+		l.steady[plan.ID] = plan.Reads.Steady(l.announced) && !plan.EvaluatorsTick
 		switch unwatched := func(r vm.Range) bool { return !slices.Contains(fields, r.Field) }; {
 		case plan.AlwaysGeneral || len(l.open) == maxLanes:
 		case !plan.Simple:
@@ -99,11 +99,11 @@ func (l *lanes) admit(plan *vm.FastPlan, ranges []vm.Range) {
 		if at := slices.IndexFunc(ranges, func(r vm.Range) bool { return r.Field == field }); at >= 0 {
 			r = ranges[at]
 		}
-		vm.SetBounds(&l.gates[plan.Id][n], r)
+		vm.SetBounds(&l.gates[plan.ID][n], r)
 	}
 	for _, w := range l.others {
 		if at := slices.IndexFunc(ranges, func(r vm.Range) bool { return r.Field == w.Field }); at >= 0 {
-			w.ranges[plan.Id] = ranges[at]
+			w.ranges[plan.ID] = ranges[at]
 		}
 	}
 	l.open = append(l.open, plan)

@@ -14,7 +14,7 @@ import (
 // runLane follows a plan for some agents of a lane, and returns those that are
 // left: after a fault, or a batch that stopped short.
 func (c *Cursor) runLane(plan *vm.FastPlan, members []uint16) (rest []uint16) {
-	steady := c.pool.lanes.steady[plan.Id]
+	steady := c.pool.lanes.steady[plan.ID]
 	if plan.Simple && len(plan.Steps) == 0 {
 		for i := 0; steady && i < len(members); i++ {
 			c.chunk.sleep(members[i])
@@ -154,13 +154,13 @@ func (c *Cursor) runLeavers(leavers, alone []uint16) (rest, allAlone []uint16) {
 
 // onlyWaits reports whether an agent with the plan can sleep, so long as its ranges hold.
 func (c *Cursor) onlyWaits(plan *vm.FastPlan) bool {
-	return len(plan.Steps) == 0 && plan.Simple && c.pool.lanes.steady[plan.Id]
+	return len(plan.Steps) == 0 && plan.Simple && c.pool.lanes.steady[plan.ID]
 }
 
 // laneOf is the ID of a plan, or of its twin if the task that a lane would tick is not running.
 func laneOf(a *vm.Agent, plan *vm.FastPlan) uint16 {
 	if t := plan.SoleTask; t != nil && *a.Mark(t) != vm.MarkRunning {
-		return plan.Id + 1
+		return plan.ID + 1
 	}
-	return plan.Id
+	return plan.ID
 }

@@ -48,7 +48,7 @@ func (s *sorter) prepare(l *lanes) {
 		s.lanes[id] = lane{gate: l.gates[id], start: count * laneSize}
 	}
 	for n, plan := range l.open {
-		s.lanes[plan.Id].start += uint64(1+n) * laneRoom
+		s.lanes[plan.ID].start += uint64(1+n) * laneRoom
 	}
 	for id := range s.lanes {
 		s.lanes[id].end = s.lanes[id].start
@@ -84,10 +84,10 @@ func (c *Cursor) stepLanes() {
 	}
 	l.sort(c, awake)
 	for _, plan := range l.open {
-		if own := &s.lanes[plan.Id]; own.end == own.start {
+		if own := &s.lanes[plan.ID]; own.end == own.start {
 			continue
 		}
-		for members := s.drain(plan.Id); len(members) > 0; {
+		for members := s.drain(plan.ID); len(members) > 0; {
 			members = c.runLane(plan, members)
 		}
 	}

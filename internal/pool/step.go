@@ -116,7 +116,7 @@ func (c *Cursor) update() (mayRest bool) {
 		mayRest = c.keepPace()
 	}
 	plan, transitions := a.Plan, c.Transitions
-	idle := c.pool.lanes.steady[plan.Id] && a.Now < a.Wake && a.CanSleep(plan, c.pool.lanes.announced)
+	idle := c.pool.lanes.steady[plan.ID] && a.Now < a.Wake && a.CanSleep(plan, c.pool.lanes.announced)
 	if c.Profile != nil {
 		c.Profile.advance(a)
 	} else {

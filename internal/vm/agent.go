@@ -41,7 +41,7 @@ type Agent struct {
 }
 
 // Wrapper is an Agent with nothing exported, for public types to be defined as.
-type Wrapper struct{ agent Agent } //nolint:unused // reached by conversion, which lets nil through
+type Wrapper struct{ agent Agent }
 
 // Agent is what w wraps, or nil for nil.
 func (w *Wrapper) Agent() *Agent { return (*Agent)(unsafe.Pointer(w)) }

@@ -16,7 +16,7 @@ type Commands struct {
 	CommandLayer int // NoLayer if there is none
 	Definitions  []Definition
 	Keys         [KeyCount]*Variable // nil for one that no tree declares
-	// LedgerAt is a ledgerRecord, followed by Capacity entries. Both are zero without definitions.
+	// LedgerAt is a LedgerRecord, followed by Capacity entries. Both are zero without definitions.
 	LedgerAt Offset
 	Capacity uint32
 
@@ -67,7 +67,8 @@ type Command struct {
 	Order               Order
 }
 
-type ledgerRecord struct {
+// LedgerRecord is what the block holds of the latest command alone.
+type LedgerRecord struct {
 	Order  Order
 	Serial uint32 // of the latest command
 }
@@ -88,11 +89,11 @@ const (
 
 // LedgerSize is the room for a ledger, which is aligned to 8.
 func LedgerSize(capacity uint32) uint32 {
-	return uint32(unsafe.Sizeof(ledgerRecord{})) + capacity*uint32(unsafe.Sizeof(LedgerEntry{}))
+	return uint32(unsafe.Sizeof(LedgerRecord{})) + capacity*uint32(unsafe.Sizeof(LedgerEntry{}))
 }
 
 // Ledger points at the latest command's serial and order.
-func (a *Agent) Ledger() *ledgerRecord { return Cell[ledgerRecord](a, a.host.Program.Stack.LedgerAt) }
+func (a *Agent) Ledger() *LedgerRecord { return Cell[LedgerRecord](a, a.host.Program.Stack.LedgerAt) }
 
 // Entry points at the place of a command, which newer ones take over.
 func (a *Agent) Entry(serial uint32) *LedgerEntry {

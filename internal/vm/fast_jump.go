@@ -2,8 +2,8 @@ package vm
 
 // Making a jump, which fast_jump_derive.go has worked out.
 
-// A jump is a switch worked out at compile time, as flat lists of what there is to do on the way.
-type jump struct {
+// A Jump is a switch worked out at compile time, as flat lists of what there is to do on the way.
+type Jump struct {
 	id            uint16 // its place in Program.jumps
 	leaf, entered uint16 // the head afterwards
 	// then is where the update goes on: stepTick after a scan, and stepComplete after the start or a search.
@@ -64,7 +64,7 @@ func (a *Agent) leaveRange(plan *FastPlan) {
 }
 
 // Take makes a jump, and goes on with the rest of the update.
-func (a *Agent) Take(j *jump) {
+func (a *Agent) Take(j *Jump) {
 	if j.change.Source != nil {
 		a.countTransition()
 	}
@@ -125,7 +125,7 @@ func (a *Agent) Take(j *jump) {
 	}
 }
 
-func (a *Agent) depart(j *jump) {
+func (a *Agent) depart(j *Jump) {
 	if j.set != nil {
 		j.set(a)
 	}
@@ -153,7 +153,7 @@ func (a *Agent) heedArmed(plan *FastPlan) *FastPlan {
 }
 
 // takeEntryStep reports whether the jump goes on.
-func (a *Agent) takeEntryStep(j *jump, step *enterStep) bool {
+func (a *Agent) takeEntryStep(j *Jump, step *enterStep) bool {
 	switch step.kind {
 	case enterBeginEntry:
 		*a.Flags(step.state) = FlagEntering
@@ -170,7 +170,7 @@ func (a *Agent) takeEntryStep(j *jump, step *enterStep) bool {
 }
 
 // finishJump hands over to the general code when a task's Enter has not answered as expected.
-func (a *Agent) finishJump(j *jump, step *enterStep, result Status) {
+func (a *Agent) finishJump(j *Jump, step *enterStep, result Status) {
 	a.jump = 0
 	f := a.Open(a.OwnRegion())
 	f.pickup = pickup{task: step.task, answer: result}

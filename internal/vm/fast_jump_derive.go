@@ -11,14 +11,14 @@ const (
 )
 
 // planJump returns nil for a move that needs the general code. The start has no from and no rule.
-func (p *Program) planJump(from, finished *State, rule *Rule, m Move) *jump {
+func (p *Program) planJump(from, finished *State, rule *Rule, m Move) *Jump {
 	if m.Kind != MoveSwitch || len(p.jumps) > maxJumps || m.Leaf.Plan == nil || m.Leaf.Plan.AlwaysGeneral || m.Leaf.Depth < m.Base {
 		return nil
 	}
 	if rule != nil && len(rule.Do) > 0 || finished != nil && finished.Depth < m.Base {
 		return nil
 	}
-	j := &jump{
+	j := &Jump{
 		id: uint16(len(p.jumps)), leaf: m.Leaf.ID, entered: uint16(m.Leaf.Depth + 1),
 		plan: m.Leaf.Plan, finished: finished, change: Change{Source: from, Target: m.Leaf, base: m.Base},
 		mayBeArmed: slices.ContainsFunc(m.Leaf.Plan.delayed, func(r *Rule) bool { return r.State.Depth < m.Base }),
@@ -55,7 +55,7 @@ func (p *Program) planJump(from, finished *State, rule *Rule, m Move) *jump {
 	return j
 }
 
-func (j *jump) addExit(s *State) bool {
+func (j *Jump) addExit(s *State) bool {
 	if len(j.exits)+len(s.Body.Tasks) > maxJumpSteps || !s.Body.onlyLeaves() || len(s.Exit.Tasks) > 0 || s.Held != 0 || s.IsRoot() && len(s.Tree.Evaluators) > 0 {
 		return false
 	}

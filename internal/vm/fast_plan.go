@@ -8,7 +8,7 @@ import (
 // and nothing happens. It is derived from the same rows, in the same order, as
 // the general code uses.
 type FastPlan struct {
-	Id uint16
+	ID uint16
 
 	// While every range holds, the rows that they were folded from do not.
 	Ranges rangeSet

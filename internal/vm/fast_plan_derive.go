@@ -11,8 +11,8 @@ const (
 
 func (p *Program) derivePlans() {
 	// The plan of an agent that has none of its own: wake is always zero with it.
-	p.Plans = []*FastPlan{nil, {Id: 1, AlwaysGeneral: true}}
-	p.jumps = []*jump{nil}
+	p.Plans = []*FastPlan{nil, {ID: 1, AlwaysGeneral: true}}
+	p.jumps = []*Jump{nil}
 	budget := planBudget + planBudgetPerState*len(p.States)
 	cost := make([]int, len(p.States))
 	for _, s := range p.States[1:] {
@@ -38,14 +38,14 @@ func (p *Program) derivePlans() {
 	for id := 2; id < len(p.Plans); id++ {
 		if p.Plans[id] == nil {
 			twin := *p.Plans[id-1]
-			twin.Id, twin.Steps, twin.SoleTask = uint16(id), nil, nil
+			twin.ID, twin.Steps, twin.SoleTask = uint16(id), nil, nil
 			p.Plans[id] = &twin
 		}
 	}
 }
 
 func (p *Program) addPlan(plan *FastPlan) *FastPlan {
-	if plan.Id = uint16(len(p.Plans)); plan.Simple {
+	if plan.ID = uint16(len(p.Plans)); plan.Simple {
 		plan.simpleRepr = plan.Ranges.pair.repr
 	}
 	if p.Plans = append(p.Plans, plan); plan.SoleTask != nil {

@@ -11,7 +11,7 @@ import (
 type decision struct {
 	test    Range
 	yes, no *decision
-	jump    *jump
+	jump    *Jump
 }
 
 // shortcut is a decision tree, which may be nil, with the family of its tests.
@@ -28,7 +28,7 @@ func (d *decision) next(v float64) *decision {
 }
 
 // Decide follows a decision tree to its jump, or to nil.
-func (a *Agent) Decide(s *shortcut) *jump {
+func (a *Agent) Decide(s *shortcut) *Jump {
 	d := s.top
 	if d == nil {
 		return nil

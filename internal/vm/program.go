@@ -46,7 +46,7 @@ type Program struct {
 	undeclared  *payload.Shape
 	Controlled  bool
 	start       shortcut
-	jumps       []*jump // by ID; 0 is nil
+	jumps       []*Jump // by ID; 0 is nil
 	defaultHost Host
 	loneType    reflect.Type
 	runners     sync.Pool
