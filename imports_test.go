@@ -17,7 +17,7 @@ var runtimeLayers = []string{
 	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/vm",
 	"/internal/pool", "/internal/persist", "/internal/inspect", "/internal/capture",
 	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/stock", "/internal/catalog", "/internal/compile", "/internal/save",
-	"", "/internal/stage", "/crowd", "/control",
+	"", "/internal/private", "/crowd", "/control",
 }
 
 func TestImportsPointOneWay(t *testing.T) {

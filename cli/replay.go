@@ -11,7 +11,7 @@ import (
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/pool"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/replay"
 )
@@ -157,7 +157,7 @@ func (cmd *replayCommand) sayTimeline(c *console, r *replay.Recording, upTo int,
 			unit /= 10
 		}
 	}
-	program, _ := stage.Behind(r).Program(upTo, agent) // it has just been read
+	program, _ := private.Of(r).Program(upTo, agent) // it has just been read
 	t := newTimeline(c, clock{origin: frames[upTo].Time, delta: unit}, program, cmd.Verbose)
 	for frame := range upTo + 1 {
 		for _, record := range r.Records(frame, agent) {

@@ -125,14 +125,14 @@ func (d Deferred) Call(use func(*World)) {
 	}
 }
 
-// settle applies the commands, and then those that applying them gave rise to.
-func (w *World) settle() {
+// applyCommands applies the commands, and then those that applying them gave rise to.
+func (w *World) applyCommands() {
 	if w.settling {
 		return
 	}
 	w.settling = true
 	defer func() { w.settling = false }()
-	for w.gather() {
+	for w.collectCommands() {
 		for i := range w.pending {
 			if err := w.apply(&w.pending[i]); err != nil && !errors.Is(err, ErrStale) && !errors.Is(err, statetree.ErrEnded) {
 				w.options.Logger.Warn("command dropped", "sender", uint64(w.pending[i].sender), "cause", err)
@@ -141,9 +141,9 @@ func (w *World) settle() {
 	}
 }
 
-// gather moves the workers' commands to pending, in an order that does not
+// collectCommands moves the workers' commands to pending, in an order that does not
 // depend on which worker ran which agent.
-func (w *World) gather() bool {
+func (w *World) collectCommands() bool {
 	w.pending = slices.Delete(w.pending, 0, len(w.pending))
 	for _, worker := range w.workers {
 		w.pending = append(w.pending, worker.commands...)

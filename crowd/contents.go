@@ -36,7 +36,7 @@ func (c *ownColumn) makeRoom(slots int) {
 	}
 }
 
-func (c *ownColumn) blame(verb string, err error) error {
+func (c *ownColumn) wrapError(verb string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (c *contents) copyColumns(from *contents) error {
 		for first := 0; first < slots; first += pool.ChunkSize {
 			values := value.List{Data: from.columns[i].at(first), Len: min(slots-first, pool.ChunkSize)}
 			if err := to.form.CopyList(to.at(first), values); err != nil {
-				return to.blame("copy", err)
+				return to.wrapError("copy", err)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func (w *World) Discard(agents ...statetree.Entity) (err error) {
 	if w.busy {
 		return ErrBusy
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		err = w.forEach(agents, func(p *Population, slot int) {
 			p.cursors[0].Visit(slot, persist.Forget)
 			p.remove(slot)

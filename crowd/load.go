@@ -44,7 +44,7 @@ type loader struct {
 	world *World
 	codec save.Codec
 
-	history
+	worldState
 	drafts      []*persist.Draft
 	populations []contents
 	cargo       form.Cargo
@@ -56,7 +56,7 @@ func (l *loader) read(body *savedWorld) (err error) {
 	if have := len(l.world.populations); len(body.Populations) > have {
 		return fmt.Errorf("the save has %d populations, and the world only %d: add them first, in the same order", len(body.Populations), have)
 	}
-	if err := l.readHistory(body); err != nil {
+	if err := l.readWorldState(body); err != nil {
 		return err
 	}
 	for n, p := range l.world.populations {
@@ -73,15 +73,15 @@ func (l *loader) read(body *savedWorld) (err error) {
 }
 
 // setClock takes values from a save or a recording, or changes nothing.
-func (h *history) setClock(now time.Duration, firstToStart int) error {
+func (s *worldState) setClock(now time.Duration, firstToStart int) error {
 	if now < 0 || now == math.MaxInt64 || firstToStart < 0 || firstToStart > pool.MaxPools {
 		return damaged("the world's clock or turn is out of range")
 	}
-	h.now, h.firstToStart = now, firstToStart
+	s.now, s.firstToStart = now, firstToStart
 	return nil
 }
 
-func (l *loader) readHistory(body *savedWorld) error {
+func (l *loader) readWorldState(body *savedWorld) error {
 	if err := l.setClock(body.Time, body.FirstToStart); err != nil {
 		return err
 	}
@@ -171,13 +171,13 @@ func (l *loader) commit() (err error) {
 	if err := w.cargo.Thaw(l.cargo); err != nil {
 		return fmt.Errorf("cannot load %w", err)
 	}
-	w.copyFrom(&l.history)
+	w.copyFrom(&l.worldState)
 	for n, p := range w.populations {
 		persist.CancelWatchers(p.cursors[0])
 		l.drafts[n].Commit(p.pool)
 		err = errors.Join(err, p.copyColumns(&l.populations[n]))
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		for n, p := range w.populations {
 			l.drafts[n].Repair(p.cursors[0])
 		}

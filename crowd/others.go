@@ -31,8 +31,8 @@ func (o Others[T]) Get(agent statetree.Entity) (component T, ok bool) {
 	return component, false
 }
 
-// looker is what every Others is.
-type looker interface {
+// anyOthers is what every Others is.
+type anyOthers interface {
 	component() reflect.Type
 	in(*World) *provider
 }
@@ -41,17 +41,17 @@ func (Others[T]) component() reflect.Type { return reflect.TypeFor[T]() }
 
 func (o Others[T]) in(w *World) *provider { return Service(&Others[T]{w, o.component()}).provider() }
 
-func asLooker(t reflect.Type) (looker, bool) {
+func asOthers(t reflect.Type) (anyOthers, bool) {
 	if t == nil || t.Kind() != reflect.Struct {
 		return nil, false
 	}
-	l, ok := reflect.TypeAssert[looker](reflect.Zero(t))
+	l, ok := reflect.TypeAssert[anyOthers](reflect.Zero(t))
 	return l, ok && l.in(nil).of == t // and not a struct that embeds one
 }
 
 // othersFor is the data for a requirement whose type is an Others.
 func othersFor(t reflect.Type) (Data, bool) {
-	l, ok := asLooker(t)
+	l, ok := asOthers(t)
 	if !ok {
 		return nil, false
 	}

@@ -35,7 +35,7 @@ func (w *World) Reload(edited *statetree.Tree) (err error) {
 	if len(changes) == 0 {
 		return statetree.ErrOtherTree
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		for _, c := range changes {
 			err = cmp.Or(err, c.apply())
 		}

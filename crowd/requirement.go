@@ -32,7 +32,7 @@ func (p *Population) Requirements() []Requirement { return requirementsOf(p.pool
 func requirementsOf(program *vm.Program) (all []Requirement) {
 	for _, space := range program.Spaces {
 		if !space.Boxed {
-			_, isOthers := asLooker(space.Type)
+			_, isOthers := asOthers(space.Type)
 			all = append(all, Requirement{space.Name, space.Type, space.Service || isOthers, space.Writes, space.Optional})
 		}
 	}

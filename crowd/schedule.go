@@ -18,12 +18,12 @@ import (
 type access struct {
 	writesService bool
 	writes        []reflect.Type // its agents' own components
-	looksAt       []reflect.Type // other agents' components
+	readsOthers   []reflect.Type // other agents' components
 }
 
 func (a *access) note(space vm.Space, d *provider) {
-	if l, ok := asLooker(space.Type); ok {
-		a.looksAt = append(a.looksAt, l.component())
+	if l, ok := asOthers(space.Type); ok {
+		a.readsOthers = append(a.readsOthers, l.component())
 	} else if space.Writes && d.shared {
 		a.writesService = true
 	} else if space.Writes {
@@ -32,7 +32,7 @@ func (a *access) note(space vm.Space, d *provider) {
 }
 
 func (a *access) sees(other *access) bool {
-	return slices.ContainsFunc(a.looksAt, func(t reflect.Type) bool { return slices.Contains(other.writes, t) })
+	return slices.ContainsFunc(a.readsOthers, func(t reflect.Type) bool { return slices.Contains(other.writes, t) })
 }
 
 // inOrder reports whether the population's own agents can notice each other.

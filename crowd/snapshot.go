@@ -22,7 +22,7 @@ var ErrOutdated = errors.New("the snapshot is of another world, or its trees hav
 // taken of; see [Snapshot.Save].
 type Snapshot struct {
 	world *World
-	history
+	worldState
 	populations []contents
 	cargo       form.Cargo
 	stamp       save.Stamp
@@ -35,8 +35,8 @@ func (s *Snapshot) check() error {
 	return s.stamp.Check()
 }
 
-// history is what a world remembers apart from its agents.
-type history struct {
+// worldState is what a world remembers apart from its agents.
+type worldState struct {
 	now          time.Duration
 	seed         uint64
 	firstToStart int // the population that has the first claim on the start budget
@@ -44,10 +44,10 @@ type history struct {
 	lateEnds     []command // the ends that OnEnd caused, to be reported after the next step
 }
 
-func (h *history) copyFrom(from *history) {
-	h.now, h.seed, h.firstToStart, h.signals.newest = from.now, from.seed, from.firstToStart, from.signals.newest
-	h.signals.names, h.signals.delayed = append(h.signals.names[:0], from.signals.names...), append(h.signals.delayed[:0], from.signals.delayed...)
-	h.lateEnds = append(slices.Delete(h.lateEnds, 0, len(h.lateEnds)), from.lateEnds...)
+func (s *worldState) copyFrom(from *worldState) {
+	s.now, s.seed, s.firstToStart, s.signals.newest = from.now, from.seed, from.firstToStart, from.signals.newest
+	s.signals.names, s.signals.delayed = append(s.signals.names[:0], from.signals.names...), append(s.signals.delayed[:0], from.signals.delayed...)
+	s.lateEnds = append(slices.Delete(s.lateEnds, 0, len(s.lateEnds)), from.lateEnds...)
 }
 
 // Carry has the world's snapshots, saves and hashes include the game's own value
@@ -91,7 +91,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 	if s.world != w {
 		s.world, s.populations = w, nil
 	}
-	s.copyFrom(&w.history)
+	s.copyFrom(&w.worldState)
 	for n, p := range w.populations {
 		if n == len(s.populations) {
 			s.populations = append(s.populations, contents{})
@@ -133,7 +133,7 @@ func (w *World) Restore(s *Snapshot) (err error) {
 	if err := w.cargo.Thaw(s.cargo); err != nil {
 		return err
 	}
-	w.copyFrom(&s.history)
+	w.copyFrom(&s.worldState)
 	for n, p := range w.populations {
 		persist.CancelWatchers(p.cursors[0])
 		if n < len(s.populations) {
@@ -142,7 +142,7 @@ func (w *World) Restore(s *Snapshot) (err error) {
 			err = errors.Join(err, persist.CopyPool(p.pool, p.pool.Blank(w.now)))
 		}
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		for _, p := range w.populations {
 			persist.ReissuePool(p.cursors[0])
 		}
@@ -152,7 +152,7 @@ func (w *World) Restore(s *Snapshot) (err error) {
 
 // view is the world itself in the shape of a snapshot.
 func (w *World) view() *Snapshot {
-	s := &Snapshot{world: w, history: w.history, cargo: w.cargo}
+	s := &Snapshot{world: w, worldState: w.worldState, cargo: w.cargo}
 	s.stamp.End()
 	for _, p := range w.populations {
 		s.populations = append(s.populations, p.contents)

@@ -21,7 +21,7 @@ func (p *Population) SpawnMany(agents []statetree.Entity, setUp func(n int, agen
 		return ErrBusy
 	}
 	clear(agents)
-	w.using(func() {
+	w.runNodes(func() {
 		for n := 0; n < len(agents) && err == nil; n++ {
 			agents[n], err = p.add(n, setUp)
 		}

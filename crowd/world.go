@@ -10,7 +10,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/pool"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -57,7 +57,7 @@ type World struct {
 	populations []*Population
 	waves       [][]*Population
 	workers     []*worker
-	history
+	worldState
 	cargo form.Cargo
 	// busy is set while a cursor is in use, and settling while commands are applied.
 	busy, settling bool
@@ -66,8 +66,8 @@ type World struct {
 	pending []command
 	jobs    jobs
 
-	door
-	recorder stage.Recorder // nil unless it is being recorded
+	privateHolder
+	recorder private.Recorder // nil unless it is being recorded
 }
 
 // NewWorld makes an empty world.
@@ -75,8 +75,8 @@ func NewWorld(options Options) *World {
 	if options.Logger == nil {
 		options.Logger = slog.Default()
 	}
-	w := &World{options: options, history: history{seed: options.Seed}}
-	w.door = stage.DoorTo[stage.World]((*backstage)(w))
+	w := &World{options: options, worldState: worldState{seed: options.Seed}}
+	w.privateHolder = private.Hold[private.World]((*privateWorld)(w))
 	for range max(options.Workers, 1) {
 		w.workers = append(w.workers, newWorker(w))
 	}
@@ -94,17 +94,17 @@ func (w *World) Now() time.Duration { return w.now }
 // A panic in a callback reaches the caller, and what was deferred after it is lost.
 func (w *World) Step(dt time.Duration) {
 	w.advance(dt, true)
-	w.admit()
-	w.using(func() {
+	w.shareStartBudget()
+	w.runNodes(func() {
 		for _, wave := range w.waves {
 			w.run(wave)
 		}
-		w.endMove()
+		w.endCall()
 	})
 }
 
-// admit spends the start budget. Populations take turns to go first, so that none waits for ever.
-func (w *World) admit() {
+// shareStartBudget spends the start budget. Populations take turns to go first, so that none waits for ever.
+func (w *World) shareStartBudget() {
 	budget := w.options.StartBudget
 	if budget <= 0 {
 		budget = math.MaxInt
@@ -124,7 +124,7 @@ func (w *World) admit() {
 // stands in for Step, for a game whose own system chooses the agents.
 func (w *World) Advance(dt time.Duration) {
 	w.advance(dt, false)
-	w.endMove()
+	w.endCall()
 }
 
 func (w *World) advance(dt time.Duration, all bool) {
@@ -155,27 +155,27 @@ func (w *World) Update(agents ...statetree.Entity) (err error) {
 		return ErrBusy
 	}
 	if w.recorder != nil {
-		w.recorder.Begin(stage.Move{Kind: stage.Update, Agents: slices.Clone(agents)})
+		w.recorder.Begin(private.Call{Kind: private.Update, Agents: slices.Clone(agents)})
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		err = w.forEach(agents, func(p *Population, slot int) {
 			if p.runs {
 				p.cursors[0].Update(slot)
 			}
 		})
-		w.endMove()
+		w.endCall()
 	})
 	return err
 }
 
-// using runs work that calls nodes, then applies what they deferred.
-func (w *World) using(work func()) {
+// runNodes runs work that calls nodes, then applies what they deferred.
+func (w *World) runNodes(work func()) {
 	func() {
 		w.busy = true
 		defer func() { w.busy = false }()
 		work()
 	}()
-	w.settle()
+	w.applyCommands()
 }
 
 // find is nil for a handle that is stale.
@@ -227,7 +227,7 @@ func (w *World) Do(agent statetree.Entity, use func(*statetree.Instance)) error 
 	case p == nil:
 		return ErrStale
 	}
-	w.using(func() {
+	w.runNodes(func() {
 		p.cursors[0].Visit(Index(agent), func(a *vm.Agent) { use((*statetree.Instance)(a.Wrapper())) })
 	})
 	return nil
@@ -248,7 +248,7 @@ func (w *World) Despawn(agents ...statetree.Entity) (err error) {
 	if w.busy {
 		return ErrBusy
 	}
-	w.using(func() { err = w.forEach(agents, (*Population).remove) })
+	w.runNodes(func() { err = w.forEach(agents, (*Population).remove) })
 	return err
 }
 

@@ -125,7 +125,7 @@ func TestWhatCouldNotBeReadIsNotRecorded(t *testing.T) {
 	kit.Fails(t, kit.ErrorOf(replay.Record(instance)), "more than 1000000 values")
 }
 
-// Reading goes on from marks, which must not share what later patches change.
+// Reading goes on from checkpoints, which must not share what later patches change.
 func TestFramesReadTheSameInAnyOrder(t *testing.T) {
 	const updates = 300
 	instance, tallies := kit.Must(kit.Load(nil, "states: {A: }").New()), [2][3]int{}

@@ -32,15 +32,15 @@ type Divergence struct {
 func (d *Divergence) Error() string {
 	who := ""
 	if d.Agent != 0 {
-		who = fmt.Sprintf(" of agent %d in population %d", crowd.Index(d.Agent), castOf(d.Agent))
+		who = fmt.Sprintf(" of agent %d in population %d", crowd.Index(d.Agent), populationOf(d.Agent))
 	}
 	return fmt.Sprintf("update %d (%v) diverges: %s%s was %s, and is now %s", d.Update, d.Time, d.Value, who, d.Recorded, d.Replayed)
 }
 
-// explain finds what differs. It spoils the double.
-func (p *player) explain(f *frame, sc *scene, hash uint64) *Divergence {
+// explain finds what differs. It spoils the replica.
+func (p *player) explain(f *frame, inv *inventory, hash uint64) *Divergence {
 	var agents []statetree.Entity
-	sc.each(func(agent statetree.Entity, _ *vm.Agent, _ []source) { agents = append(agents, agent) })
+	inv.each(func(agent statetree.Entity, _ *vm.Agent, _ []source) { agents = append(agents, agent) })
 	for _, agent := range slices.Concat(agents[1:], agents[:1]) { // a service differs most often because an agent does
 		if d := p.explainAgent(agent); d != nil {
 			return d
@@ -67,7 +67,7 @@ func (o outline) vars() form.Doc { return form.Doc{"vars": partOf(o.state, "vars
 
 func (p *player) outlineOf(agent statetree.Entity) (o outline) {
 	if a := p.find(agent); a != nil {
-		o.state, _ = p.tracker.scribe.State(a, false) // it has just been hashed
+		o.state, _ = p.tracker.writer.State(a, false) // it has just been hashed
 		if o.active = cmp.Or(a.Deepest().Path(), "(root)"); a.Status() != vm.Running {
 			o.active = "(" + a.Status().String() + ")"
 		}
@@ -78,10 +78,10 @@ func (p *player) outlineOf(agent statetree.Entity) (o outline) {
 	return o
 }
 
-// explainAgent imposes the recorded state to compare it, since that has more than decides what an agent does.
+// explainAgent loads the recorded state to compare it, since that has more than decides what an agent does.
 func (p *player) explainAgent(agent statetree.Entity) *Divergence {
 	doc, replayed := p.agents[agent], p.outlineOf(agent)
-	if _, err := p.carryOut(order{agent: agent, state: true}, doc); err != nil {
+	if _, err := p.overwriteAgent(overwrite{agent: agent, state: true}, doc); err != nil {
 		return &Divergence{Agent: agent, Value: "state", Recorded: "one that does not load (" + err.Error() + ")", Replayed: replayed.active}
 	}
 	recorded := p.outlineOf(agent)

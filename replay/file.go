@@ -13,8 +13,8 @@ import (
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/patch"
 	"github.com/statetree-go/statetree/internal/pool"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
@@ -54,15 +54,15 @@ type body[F any] struct {
 }
 
 type frame struct {
-	stage.Move
-	Update   int           `cbor:"update"`
-	Time     time.Duration `cbor:"time"`
-	Setup    *setup        `cbor:"setup,omitempty"` // where it changes
-	Before   *stage.Clock  `cbor:"before,omitempty"`
-	After    *stage.Clock  `cbor:"after,omitempty"`
-	Entries  []entry       `cbor:"agents,omitempty"`
-	Deferred []string      `cbor:"deferred,omitempty"`
-	Hash     uint64        `cbor:"hash"`
+	private.Call
+	Update   int            `cbor:"update"`
+	Time     time.Duration  `cbor:"time"`
+	Setup    *setup         `cbor:"setup,omitempty"` // where it changes
+	Before   *private.Clock `cbor:"before,omitempty"`
+	After    *private.Clock `cbor:"after,omitempty"`
+	Entries  []entry        `cbor:"agents,omitempty"`
+	Deferred []string       `cbor:"deferred,omitempty"`
+	Hash     uint64         `cbor:"hash"`
 }
 
 // entry is what a frame has for one agent. The parts stay encoded until they are wanted.
@@ -72,20 +72,20 @@ type entry struct {
 	Mail    cbor.RawMessage  `cbor:"mail,omitempty"`
 	Outcome cbor.RawMessage  `cbor:"out,omitempty"`
 	Trace   []record         `cbor:"trace,omitempty"`
-	Early   int              `cbor:"early,omitempty"` // how many of the records came before the move
+	Early   int              `cbor:"early,omitempty"` // how many of the records came before the call
 }
 
 // setup is all that is needed to make an empty instance or world like the recorded one.
 type setup struct {
-	Client      bool             `cbor:"client,omitempty"`
-	StartBudget int              `cbor:"start_budget,omitempty"`
-	Self        statetree.Entity `cbor:"self,omitempty"`
-	Casts       []cast           `cbor:"populations"`
-	Included    []string         `cbor:"included,omitempty"`
+	Client      bool              `cbor:"client,omitempty"`
+	StartBudget int               `cbor:"start_budget,omitempty"`
+	Self        statetree.Entity  `cbor:"self,omitempty"`
+	Populations []populationSetup `cbor:"populations"`
+	Included    []string          `cbor:"included,omitempty"`
 }
 
-// cast is a population, or a lone instance.
-type cast struct {
+// populationSetup is a population, or a lone instance.
+type populationSetup struct {
 	Program int     `cbor:"program"`
 	Idle    bool    `cbor:"idle,omitempty"`
 	Driven  bool    `cbor:"signal_driven,omitempty"`
@@ -103,8 +103,8 @@ type datum struct {
 	Given     bool   `cbor:"given,omitempty"`
 }
 
-// castOf is the number of an agent's population.
-func castOf(agent statetree.Entity) int { return pool.NumberOf(value.Entity(agent)) }
+// populationOf is the number of an agent's population.
+func populationOf(agent statetree.Entity) int { return pool.NumberOf(value.Entity(agent)) }
 
 func damaged(what string) error { return fmt.Errorf("%w: %s", statetree.ErrDamaged, what) }
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/stage"
 	kit "github.com/statetree-go/statetree/internal/testkit"
 	"github.com/statetree-go/statetree/replay"
 )
@@ -48,7 +48,7 @@ func withSlots(data []byte, slots int) []byte {
 	codec := save.NewCodec()
 	var body rawMap
 	var frames []rawMap
-	var clock stage.Clock
+	var clock private.Clock
 	kit.Must(0, errors.Join(codec.Unmarshal(bodyOf(data), &body), codec.Unmarshal(body["frames"], &frames), codec.Unmarshal(frames[0]["after"], &clock)))
 	clock.Populations[0].Slots = slots
 	frames[0]["after"] = kit.Must(codec.Marshal(clock))

@@ -10,8 +10,8 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/stage"
 	kit "github.com/statetree-go/statetree/internal/testkit"
 	"github.com/statetree-go/statetree/replay"
 )
@@ -26,15 +26,15 @@ func use(body []byte) {
 	if err != nil {
 		return
 	}
-	inside, frames := stage.Behind(r), len(r.Frames())
+	api, frames := private.Of(r), len(r.Frames())
 	for frame := frames - 1; frame >= 0; frame -= max(frames/3, 1) {
 		for _, agent := range r.Agents(frame) {
 			r.Records(frame, agent)
-			inside.Moved(frame, agent)
+			api.Moved(frame, agent)
 			_, _ = r.Read(frame, agent)
 			_, _ = r.Data(frame, agent)
 			_, _ = r.Inputs(frame, agent)
-			if instance, err := inside.Before(frame, agent); err == nil {
+			if instance, err := api.Before(frame, agent); err == nil {
 				instance.Update(kit.Frame)
 			}
 		}

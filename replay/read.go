@@ -19,7 +19,7 @@ import (
 
 // Read is what [statetree.Instance.Read] gave for an agent after a frame.
 func (r *Recording) Read(frame int, agent statetree.Entity) (trace.Reading, error) {
-	a, doc, err := r.revive(frame, agent, true)
+	a, doc, err := r.loadAgent(frame, agent, true)
 	if err != nil {
 		return trace.Reading{}, err
 	}
@@ -71,7 +71,7 @@ func (r *Recording) Data(frame int, agent statetree.Entity) (values []trace.Valu
 			values = append(values, trace.Value{Name: d.Key, Type: d.Type, Text: patch.Text(v)})
 		}
 	}
-	for _, d := range r.setups[frame].Casts[castOf(agent)].Data {
+	for _, d := range r.setups[frame].Populations[populationOf(agent)].Data {
 		add(d)
 	}
 	for _, name := range r.setups[frame].Included {
@@ -87,10 +87,10 @@ const maxInputs = 1000
 // "vars.health = 20". They are for a person, and their wording may change. In a
 // world, the agent 0 has what was done to the services.
 func (r *Recording) Inputs(frame int, agent statetree.Entity) (lines []string, err error) {
-	if !r.has(frame) || r.lives[agent] == nil {
+	if !r.has(frame) || r.histories[agent] == nil {
 		return nil, ErrNoAgent
 	}
-	e := r.lives[agent].entryAt(frame)
+	e := r.histories[agent].entryAt(frame)
 	old, err := r.mappingAt(frame-1, agent)
 	if err != nil {
 		return nil, err

@@ -11,8 +11,8 @@ import (
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/inspect"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/stage"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -20,14 +20,14 @@ import (
 // Call its methods on the goroutine that updates them.
 type Recorder struct {
 	subject
-	options *options
-	tracker *tracker
-	reel    *reel
+	options     *options
+	tracker     *tracker
+	frameBuffer *frameBuffer
 
 	setup   *setup
 	frame   frame // the one under way, or else the last
 	entries map[statetree.Entity]*entry
-	moving  bool
+	inCall  bool
 	stopped bool
 	err     error
 }
@@ -49,25 +49,25 @@ func Record(instance *statetree.Instance, options ...Option) (*Recorder, error) 
 
 // RecordWorld is [Record] for all the agents of a world, which must have a population.
 func RecordWorld(world *crowd.World, options ...Option) (*Recorder, error) {
-	r := &Recorder{subject: subject{world: stage.Behind(world)}}
+	r := &Recorder{subject: subject{world: private.Of(world)}}
 	if len(r.world.Populations()) == 0 {
 		return nil, errors.New("the world has no population to record")
 	}
-	if err := r.world.SetRecorder((*listener)(r)); err != nil {
+	if err := r.world.SetRecorder((*callListener)(r)); err != nil {
 		return nil, err
 	}
 	return r.start(options)
 }
 
 func (r *Recorder) start(options []Option) (*Recorder, error) {
-	r.options, r.entries, r.reel = gather(options), map[statetree.Entity]*entry{}, newReel()
+	r.options, r.entries, r.frameBuffer = gather(options), map[statetree.Entity]*entry{}, newFrameBuffer()
 	r.tracker = newTracker(func() *capture.Log {
 		if r.lone == nil {
 			return &capture.Log{}
 		}
-		return &capture.Log{Begin: (*listener)(r).beginLone, End: (*listener)(r).End}
+		return &capture.Log{Begin: (*callListener)(r).beginLone, End: (*callListener)(r).End}
 	})
-	if r.frame.Kind = stage.Kind(Begin); r.lone != nil {
+	if r.frame.Kind = private.Kind(Begin); r.lone != nil {
 		reading := inspect.Read(r.lone)
 		r.frame.Update, r.frame.Time = reading.Update, reading.Time
 	} else {
@@ -92,7 +92,7 @@ func (r *Recorder) Save() ([]byte, error) {
 	if r.err != nil {
 		whole.Stopped = r.err.Error()
 	}
-	if err := r.reel.fill(&whole); err != nil {
+	if err := r.frameBuffer.fill(&whole); err != nil {
 		return nil, err
 	}
 	data, err := codec.Seal(save.OfRecording, whole)
@@ -105,7 +105,7 @@ func (r *Recorder) Save() ([]byte, error) {
 // Stop ends the recording, which can still be saved. The agents run at full speed
 // again. Called from one of their nodes, it takes effect at the end of that update.
 func (r *Recorder) Stop() {
-	if r.stopped = true; r.moving || r.tracker == nil {
+	if r.stopped = true; r.inCall || r.tracker == nil {
 		return
 	}
 	if r.tracker = nil; r.lone != nil {
@@ -118,49 +118,49 @@ func (r *Recorder) Stop() {
 	}
 }
 
-func (r *Recorder) settle(err error) {
+func (r *Recorder) stopIfNeeded(err error) {
 	if err != nil {
 		r.err = fmt.Errorf("the recording stops before update %d: %w", r.frame.Update, err)
 	}
 	if err != nil || r.stopped {
-		r.moving = false
+		r.inCall = false
 		r.Stop()
 	}
 }
 
-// listener is the recorder as its subject sees it.
-type listener Recorder
+// callListener is the recorder as its subject sees it.
+type callListener Recorder
 
-func (l *listener) beginLone(start bool, dt time.Duration) {
+func (l *callListener) beginLone(start bool, dt time.Duration) {
 	if start {
-		l.Begin(stage.Move{Kind: stage.Start})
+		l.Begin(private.Call{Kind: private.Start})
 	} else {
-		l.Begin(stage.Move{Kind: stage.Update, Delta: max(dt, 0)})
+		l.Begin(private.Call{Kind: private.Update, Delta: max(dt, 0)})
 	}
 }
 
-func (l *listener) Begin(move stage.Move) {
+func (l *callListener) Begin(call private.Call) {
 	r := (*Recorder)(l)
-	if r.moving {
-		r.settle(errors.New("the update before it panicked"))
+	if r.inCall {
+		r.stopIfNeeded(errors.New("the update before it panicked"))
 		return
 	}
-	r.frame = frame{Move: move, Update: r.frame.Update, Time: r.frame.Time + min(move.Delta, 1<<63-1-r.frame.Time)}
-	if move.Kind == stage.Step || move.Kind == stage.Advance || move.Kind == stage.Update && r.lone != nil {
+	r.frame = frame{Call: call, Update: r.frame.Update, Time: r.frame.Time + min(call.Delta, 1<<63-1-r.frame.Time)}
+	if call.Kind == private.Step || call.Kind == private.Advance || call.Kind == private.Update && r.lone != nil {
 		r.frame.Update++
 	}
-	clock, err := r.look(false)
-	r.frame.Before, r.moving = clock, true
-	r.settle(err)
+	clock, err := r.noteChanges(false)
+	r.frame.Before, r.inCall = clock, true
+	r.stopIfNeeded(err)
 }
 
-func (l *listener) End() {
-	if r := (*Recorder)(l); r.moving {
-		r.moving = false
-		r.settle(r.finishFrame())
+func (l *callListener) End() {
+	if r := (*Recorder)(l); r.inCall {
+		r.inCall = false
+		r.stopIfNeeded(r.finishFrame())
 	}
 }
 
-func (l *listener) Spawned(a *vm.Agent) {
-	a.SetRecorder(l.tracker.trackOf(statetree.Entity(a.Self())).tap)
+func (l *callListener) Spawned(a *vm.Agent) {
+	a.SetRecorder(l.tracker.trackOf(statetree.Entity(a.Self())).log)
 }

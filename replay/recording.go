@@ -12,8 +12,8 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/pool"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/save"
-	"github.com/statetree-go/statetree/internal/stage"
 )
 
 // Kind says which call of the game's a [Frame] is of.
@@ -46,22 +46,22 @@ type Frame struct {
 // in [Recording.Frames], and an agent by its handle, which for a lone instance is 0.
 // Frames may be read in any order, and from any number of goroutines.
 type Recording struct {
-	door
-	body     body[frame]
-	setups   []*setup // by frame
-	lives    map[statetree.Entity]*life
-	order    []statetree.Entity
-	standIns func() (*statetree.Registry, error)
+	privateHolder
+	body      body[frame]
+	setups    []*setup // by frame
+	histories map[statetree.Entity]*agentHistory
+	order     []statetree.Entity
+	standIns  func() (*statetree.Registry, error)
 
-	mu       sync.Mutex // guards these and the marks of the lives, which are worked out on demand
+	mu       sync.Mutex // guards these and the checkpoints of the histories, which are worked out on demand
 	programs map[int]compiled
 }
 
 // Open reads what [Recorder.Save] gave. It needs none of the game's code. It fails
 // with [statetree.ErrDamaged] or [statetree.ErrNewer] as loading a save does.
 func Open(data []byte) (*Recording, error) {
-	r := &Recording{lives: map[statetree.Entity]*life{}, programs: map[int]compiled{}}
-	r.door, r.standIns = stage.DoorTo[stage.Recording]((*inside)(r)), sync.OnceValues(r.readManifest)
+	r := &Recording{histories: map[statetree.Entity]*agentHistory{}, programs: map[int]compiled{}}
+	r.privateHolder, r.standIns = private.Hold[private.Recording]((*privateRecording)(r)), sync.OnceValues(r.readManifest)
 	if err := codec.Open(save.OfRecording, data, &r.body); err != nil {
 		return nil, err
 	}
@@ -80,16 +80,16 @@ func Open(data []byte) (*Recording, error) {
 			r.noteEntry(n, &f.Entries[i])
 		}
 	}
-	r.order = slices.SortedFunc(maps.Keys(r.lives), byPlace)
+	r.order = slices.SortedFunc(maps.Keys(r.histories), byPlace)
 	return r, nil
 }
 
 // flawOf says how a frame does not fit the rest, if it does not. Its patches are checked when they are read.
 func (r *Recording) flawOf(n int) string {
-	f, casts := &r.body.Frames[n], r.setups[n].Casts
-	kinds, clocks := []Kind{Start, Update}, []*stage.Clock(nil)
+	f, populations := &r.body.Frames[n], r.setups[n].Populations
+	kinds, clocks := []Kind{Start, Update}, []*private.Clock(nil)
 	if r.body.World {
-		kinds, clocks = []Kind{Step, Advance, Update}, []*stage.Clock{f.After, f.Before}
+		kinds, clocks = []Kind{Step, Advance, Update}, []*private.Clock{f.After, f.Before}
 	}
 	if n == 0 {
 		kinds, clocks = []Kind{Begin}, clocks[:len(clocks)/2]
@@ -99,11 +99,11 @@ func (r *Recording) flawOf(n int) string {
 		return "is of the wrong kind"
 	case f.Delta < 0 || n > 0 && (f.Time < r.body.Frames[n-1].Time || f.Update < r.body.Frames[n-1].Update):
 		return "goes back in time"
-	case len(casts) == 0 || len(casts) > pool.MaxPools || !r.body.World && len(casts) > 1:
+	case len(populations) == 0 || len(populations) > pool.MaxPools || !r.body.World && len(populations) > 1:
 		return "has the wrong number of populations"
-	case f.Setup != nil && slices.ContainsFunc(casts, func(c cast) bool { return r.body.Programs[c.Program] == nil || len(c.Data) > maxData }):
+	case f.Setup != nil && slices.ContainsFunc(populations, func(c populationSetup) bool { return r.body.Programs[c.Program] == nil || len(c.Data) > maxData }):
 		return "has a population with no program, or with too many components"
-	case slices.ContainsFunc(clocks, func(clock *stage.Clock) bool { return !fits(clock, len(casts)) }):
+	case slices.ContainsFunc(clocks, func(clock *private.Clock) bool { return !fits(clock, len(populations)) }):
 		return "has a clock that does not fit its world"
 	}
 	for i, e := range f.Entries {
@@ -114,7 +114,7 @@ func (r *Recording) flawOf(n int) string {
 	return ""
 }
 
-func fits(clock *stage.Clock, populations int) bool {
+func fits(clock *private.Clock, populations int) bool {
 	if clock == nil || len(clock.Populations) != populations {
 		return false
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	kit "github.com/statetree-go/statetree/internal/testkit"
 	"github.com/statetree-go/statetree/replay"
 	"github.com/statetree-go/statetree/trace"
@@ -40,7 +40,7 @@ func TestWhatARecordingShows(t *testing.T) {
 	kit.Equal(t, slices.ContainsFunc(r.Records(1, 0), func(record trace.Record) bool { return record.Kind == trace.Started }), true)
 	kit.Equal(t, kit.ErrorOf(r.Read(len(frames), 0)), replay.ErrNoAgent)
 
-	before, after := kit.Must(stage.Behind(r).Before(at, 0)), kit.Must(r.Instance(at, 0))
+	before, after := kit.Must(private.Of(r).Before(at, 0)), kit.Must(r.Instance(at, 0))
 	kit.Equal(t, []time.Duration{before.View().Now(), after.View().Now()}, []time.Duration{1100 * time.Millisecond, 1200 * time.Millisecond})
 	kit.Equal(t, kit.Must(statetree.Get[int](before, "mood")), 777)
 }
@@ -53,7 +53,7 @@ func TestAnInstanceHasItsRecords(t *testing.T) {
 	recorder := kit.Must(replay.Record(instance, replay.Given(newDesk())))
 	b.Pos = 3
 	instance.Update(kit.Frame)
-	twin := kit.Must(stage.Behind(open(kit.Must(recorder.Save()))).Before(1, 0))
+	twin := kit.Must(private.Of(open(kit.Must(recorder.Save()))).Before(1, 0))
 	kit.Equal(t, twin.Active(), "Near")
 	twin.Update(kit.Frame)
 	kit.Equal(t, twin.Active(), "Far")

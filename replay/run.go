@@ -1,6 +1,6 @@
 package replay
 
-// Running a recording again: frame by frame, the inputs are imposed, the move is made, and the hashes are compared.
+// Running a recording again: frame by frame, the agents are given their inputs, the call is made, and the hashes are compared.
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/persist"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -49,23 +49,23 @@ type player struct {
 
 	number int      // of the frame
 	agents mappings // as the recording has them
-	*double
+	*replica
 }
 
-// order is an agent that must be made what the recording says.
-type order struct {
+// overwrite is an agent that must be made what the recording says.
+type overwrite struct {
 	agent       statetree.Entity
 	state, data bool
 	keep        persist.Keep
 }
 
 func (p *player) playFrame(f *frame) error {
-	orders, err := p.takeInputs(f)
+	overwrites, err := p.takeInputs(f)
 	if err == nil {
-		err = p.impose(orders, cmp.Or(f.Before, f.After))
+		err = p.overwriteAll(overwrites, cmp.Or(f.Before, f.After))
 	}
 	if err == nil && p.number > 0 {
-		err = p.move(f)
+		err = p.repeatCall(f)
 	}
 	for i := 0; i < len(f.Entries) && err == nil && p.number > 0; i++ {
 		err = p.agents.apply(f.Entries[i].Agent, f.Entries[i].Outcome)
@@ -80,7 +80,7 @@ func (p *player) playFrame(f *frame) error {
 	}
 }
 
-func (p *player) takeInputs(f *frame) (orders []order, err error) {
+func (p *player) takeInputs(f *frame) (overwrites []overwrite, err error) {
 	for i := range f.Entries {
 		e := &f.Entries[i]
 		change, old := e.Input, p.agents[e.Agent]
@@ -94,43 +94,43 @@ func (p *player) takeInputs(f *frame) (orders []order, err error) {
 			return nil, err
 		}
 		now := p.agents[e.Agent]
-		o := order{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), persist.KeepUnchanged}
+		o := overwrite{e.Agent, now == nil || !sameMap(old, now, stateKey), !sameMap(old, now, dataKey), persist.KeepUnchanged}
 		if e.Early > 0 { // the game has had the rules run, and may have entered a row anew
 			o.state, o.keep = true, keepAfter(e.Trace[:e.Early])
 		}
-		orders = append(orders, o)
+		overwrites = append(overwrites, o)
 	}
 	if f.Setup != nil {
 		p.discard()
-		p.double, err = p.newDouble(f.Setup)
+		p.replica, err = p.newReplica(f.Setup)
 		return p.everyone(persist.KeepNone), err
 	}
 	if p.world != nil && !slices.Equal(p.signals, f.Before.Signals[:min(len(p.signals), len(f.Before.Signals))]) {
-		orders = append(orders, p.everyone(persist.KeepUnchanged)...) // a load has numbered the signals anew
+		overwrites = append(overwrites, p.everyone(persist.KeepUnchanged)...) // a load has numbered the signals anew
 	}
-	return orders, nil
+	return overwrites, nil
 }
 
-func (p *player) everyone(keep persist.Keep) (orders []order) {
+func (p *player) everyone(keep persist.Keep) (overwrites []overwrite) {
 	for _, agent := range slices.SortedFunc(maps.Keys(p.agents), byPlace) {
-		orders = append(orders, order{agent, true, true, keep})
+		overwrites = append(overwrites, overwrite{agent, true, true, keep})
 	}
-	return orders
+	return overwrites
 }
 
-func (p *player) impose(orders []order, clock *stage.Clock) error {
-	for _, o := range orders {
+func (p *player) overwriteAll(overwrites []overwrite, clock *private.Clock) error {
+	for _, o := range overwrites {
 		if p.agents[o.agent] == nil {
 			p.erase(o.agent)
 		}
 	}
-	orders = slices.DeleteFunc(orders, func(o order) bool { return p.agents[o.agent] == nil })
+	overwrites = slices.DeleteFunc(overwrites, func(o overwrite) bool { return p.agents[o.agent] == nil })
 	if err := p.setClock(clock); err != nil {
 		return err
 	}
 	reissues := map[statetree.Entity]capture.Overwritten{}
-	for _, o := range orders {
-		rows, err := p.carryOut(o, p.agents[o.agent])
+	for _, o := range overwrites {
+		rows, err := p.overwriteAgent(o, p.agents[o.agent])
 		if err != nil {
 			return err
 		}
@@ -142,20 +142,20 @@ func (p *player) impose(orders []order, clock *stage.Clock) error {
 		return nil
 	}
 	// Restored did not run in the game, so only what it does to data that is not saved may last.
-	undo := []order{{agent: 0, data: true}}
+	undo := []overwrite{{agent: 0, data: true}}
 	for _, agent := range slices.SortedFunc(maps.Keys(reissues), byPlace) {
 		p.reissue(agent, reissues[agent])
-		undo = append(undo, order{agent, true, true, persist.KeepAll})
+		undo = append(undo, overwrite{agent, true, true, persist.KeepAll})
 	}
 	for _, o := range undo {
-		if _, err := p.carryOut(o, p.agents[o.agent]); err != nil {
+		if _, err := p.overwriteAgent(o, p.agents[o.agent]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *player) move(f *frame) error {
+func (p *player) repeatCall(f *frame) error {
 	for i := range f.Entries {
 		mail, err := p.mailOf(&f.Entries[i])
 		if err == nil && len(mail) > 0 {
@@ -167,8 +167,8 @@ func (p *player) move(f *frame) error {
 	}
 	switch p.deferred = nil; {
 	case p.world != nil:
-		return p.world.Play(f.Move)
-	case f.Kind == stage.Start:
+		return p.world.Play(f.Call)
+	case f.Kind == private.Start:
 		_ = p.lone.Start() // a fault is part of the state
 		return p.checkSupplied()
 	default:
@@ -178,23 +178,23 @@ func (p *player) move(f *frame) error {
 }
 
 func (p *player) compare(f *frame) (err error) {
-	sc := p.look()
+	inv := p.currentInventory()
 	if p.number == 0 {
 		p.deferred = f.Deferred // of a frame that has been folded into this one
 	}
 	var hash form.Hash
 	var undelivered *Divergence
-	sc.each(func(agent statetree.Entity, a *vm.Agent, sources []source) {
+	inv.each(func(agent statetree.Entity, a *vm.Agent, sources []source) {
 		own := p.tracker.trackOf(agent)
 		if a != nil {
 			p.tracker.stateChanged(own, a)
 		}
 		_, failed := own.refreshData(agent, sources)
 		err = cmp.Or(err, failed, p.tracker.addTo(&hash, agent, own, a))
-		if tap := own.tap; undelivered == nil && (tap.Err != nil || len(tap.Mail) > 0) {
-			undelivered = &Divergence{Agent: agent, Value: "mail", Recorded: "taken", Replayed: cmp.Or(tap.Err, errNotTaken).Error()}
+		if log := own.log; undelivered == nil && (log.Err != nil || len(log.Mail) > 0) {
+			undelivered = &Divergence{Agent: agent, Value: "mail", Recorded: "taken", Replayed: cmp.Or(log.Err, errNotTaken).Error()}
 		}
-		own.tap.Records = own.tap.Records[:0]
+		own.log.Records = own.log.Records[:0]
 	})
 	if addDeferred(&hash, p.deferred); err != nil {
 		return fmt.Errorf("update %d: %w", f.Update, err)
@@ -202,7 +202,7 @@ func (p *player) compare(f *frame) (err error) {
 	if uint64(hash) == f.Hash && undelivered == nil {
 		return nil
 	}
-	d := cmp.Or(undelivered, p.explain(f, sc, uint64(hash)))
+	d := cmp.Or(undelivered, p.explain(f, inv, uint64(hash)))
 	d.Frame, d.Update, d.Time = p.number, f.Update, f.Time
 	return d
 }

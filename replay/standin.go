@@ -19,13 +19,13 @@ import (
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/persist"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func cook(recipe *compile.Recipe, nodes *statetree.Registry) (*compile.Unit, error) {
+func compileRecipe(recipe *compile.Recipe, nodes *statetree.Registry) (*compile.Unit, error) {
 	var problems diag.List
 	unit, err := recipe.Cook((*catalog.Registry)(nodes), &problems)
 	if unit == nil {
@@ -34,19 +34,19 @@ func cook(recipe *compile.Recipe, nodes *statetree.Registry) (*compile.Unit, err
 	return unit, err
 }
 
-type door = stage.Door[stage.Recording]
+type privateHolder = private.Holder[private.Recording]
 
-// inside is the recording as the debugger sees it.
-type inside Recording
+// privateRecording is the recording as the debugger sees it.
+type privateRecording Recording
 
-func (i *inside) OfWorld() bool { return i.body.World }
+func (r *privateRecording) OfWorld() bool { return r.body.World }
 
-func (i *inside) Program(frame int, agent statetree.Entity) (*vm.Program, error) {
-	return (*Recording)(i).programOf(frame, agent)
+func (r *privateRecording) Program(frame int, agent statetree.Entity) (*vm.Program, error) {
+	return (*Recording)(r).programOf(frame, agent)
 }
 
-func (i *inside) Moved(frame int, agent statetree.Entity) bool {
-	input := i.lives[agent].entryAt(frame).Input
+func (r *privateRecording) Moved(frame int, agent statetree.Entity) bool {
+	input := r.histories[agent].entryAt(frame).Input
 	var parts struct {
 		State struct {
 			Path cbor.RawMessage `cbor:"path"`
@@ -56,13 +56,13 @@ func (i *inside) Moved(frame int, agent statetree.Entity) bool {
 	return frame == 0 || len(input) > 0 && (codec.Unmarshal(input, &parts) != nil || len(parts.State.Path) > 0)
 }
 
-func (i *inside) Glance(frame int, agent statetree.Entity) (*vm.Agent, error) {
-	a, _, err := (*Recording)(i).revive(frame, agent, true)
+func (r *privateRecording) StateAfter(frame int, agent statetree.Entity) (*vm.Agent, error) {
+	a, _, err := (*Recording)(r).loadAgent(frame, agent, true)
 	return a, err
 }
 
-func (i *inside) Before(frame int, agent statetree.Entity) (*statetree.Instance, error) {
-	return (*Recording)(i).instance(frame, agent, frame == 0)
+func (r *privateRecording) Before(frame int, agent statetree.Entity) (*statetree.Instance, error) {
+	return (*Recording)(r).instance(frame, agent, frame == 0)
 }
 
 // programOf compiles each program when it is first wanted, and only once, even if that fails.
@@ -72,7 +72,7 @@ func (r *Recording) programOf(frame int, agent statetree.Entity) (*vm.Program, e
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	number := r.setups[frame].Casts[castOf(agent)].Program
+	number := r.setups[frame].Populations[populationOf(agent)].Program
 	made, known := r.programs[number]
 	if !known {
 		made.program, made.err = r.compileStandIns(r.body.Programs[number])
@@ -91,7 +91,7 @@ func (r *Recording) compileStandIns(recipe *compile.Recipe) (*vm.Program, error)
 	if err != nil {
 		return nil, err
 	}
-	unit, err := cook(recipe, nodes)
+	unit, err := compileRecipe(recipe, nodes)
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +126,10 @@ func (r *Recording) mappingOf(frame int, agent statetree.Entity, after bool) (fo
 	if err != nil {
 		return nil, err
 	}
-	return patched(doc, r.lives[agent].entryAt(frame).Input)
+	return patched(doc, r.histories[agent].entryAt(frame).Input)
 }
 
-func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*vm.Agent, form.Doc, error) {
+func (r *Recording) loadAgent(frame int, agent statetree.Entity, after bool) (*vm.Agent, form.Doc, error) {
 	program, err := r.programOf(frame, agent)
 	if err != nil {
 		return nil, nil, err
@@ -143,14 +143,14 @@ func (r *Recording) revive(frame int, agent statetree.Entity, after bool) (*vm.A
 		if after {
 			clock = r.body.Frames[frame].After
 		}
-		in = persist.Setting{Now: clock.Now, Updates: clock.Populations[castOf(agent)].Updates}
+		in = persist.Setting{Now: clock.Now, Updates: clock.Populations[populationOf(agent)].Updates}
 	}
 	a, err := capture.AgentFrom(program, partOf(doc, stateKey), partOf(doc, debugKey), in)
 	return a, doc, err
 }
 
 func (r *Recording) instance(frame int, agent statetree.Entity, after bool) (*statetree.Instance, error) {
-	a, own, err := r.revive(frame, agent, after)
+	a, own, err := r.loadAgent(frame, agent, after)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (r *Recording) instance(frame int, agent statetree.Entity, after bool) (*st
 	}
 	s, p, host := r.setups[frame], a.Program(), a.OwnHost()
 	host.Self, host.Client, host.Logger = value.Entity(cmp.Or(agent, s.Self)), s.Client, slog.New(slog.DiscardHandler)
-	data := s.Casts[castOf(agent)].Data
+	data := s.Populations[populationOf(agent)].Data
 	for i, space := range p.Spaces {
 		if space.Boxed {
 			continue

@@ -16,50 +16,50 @@ import (
 	"github.com/statetree-go/statetree/trace"
 )
 
-// tracker follows the agents of a subject from one look to the next. A quick
+// tracker follows the agents of a subject from one pass over them to the next. A quick
 // sum tells which have changed, and only those are written down again.
 type tracker struct {
 	tracks map[statetree.Entity]*track
-	newTap func() *capture.Log
-	scribe persist.StateWriter
+	newLog func() *capture.Log
+	writer persist.StateWriter
 	forms  map[reflect.Type]*form.Form
-	looks  int
+	passes int
 }
 
 type track struct {
-	tap  *capture.Log
-	look int // the last in which the agent was there
+	log  *capture.Log
+	pass int // the last in which the agent was there
 
-	program               *vm.Program
-	statePrint, dataPrint form.Hash
-	state, data, debug    form.Doc // a run keeps only data
-	last                  *trace.Transition
-	stateSum, dataSum     uint64
-	summed                bool
+	program                     *vm.Program
+	quickStateSum, quickDataSum form.Hash
+	state, data, debug          form.Doc // a run keeps only data
+	last                        *trace.Transition
+	stateSum, dataSum           uint64
+	summed                      bool
 }
 
-func newTracker(newTap func() *capture.Log) *tracker {
-	return &tracker{tracks: map[statetree.Entity]*track{}, newTap: newTap, forms: map[reflect.Type]*form.Form{}}
+func newTracker(newLog func() *capture.Log) *tracker {
+	return &tracker{tracks: map[statetree.Entity]*track{}, newLog: newLog, forms: map[reflect.Type]*form.Form{}}
 }
 
 func (t *tracker) trackOf(agent statetree.Entity) *track {
 	own := t.tracks[agent]
 	if own == nil {
-		own = &track{tap: t.newTap()}
+		own = &track{log: t.newLog()}
 		t.tracks[agent] = own
 	}
 	return own
 }
 
-// prepare gives a scene's sources their forms, and refuses those that have none.
-func (t *tracker) prepare(sc *scene) error {
-	if t.looks++; sc.clock != nil {
-		t.scribe.Signals = sc.clock.Signals
+// prepare gives an inventory's sources their forms, and refuses those that have none.
+func (t *tracker) prepare(inv *inventory) error {
+	if t.passes++; inv.clock != nil {
+		t.writer.Signals = inv.clock.Signals
 	}
-	for _, sources := range append([][]source{sc.shared}, sc.own...) {
+	for _, sources := range append([][]source{inv.shared}, inv.own...) {
 		for i := range sources {
 			s := &sources[i]
-			if s.form = t.formOf(sc, s.of); s.form.Foreign != nil {
+			if s.form = t.formOf(inv, s.of); s.form.Foreign != nil {
 				return fmt.Errorf("cannot record %s: %w; or leave it out with replay.Given", s.Key, s.form.Refusal())
 			}
 		}
@@ -67,18 +67,18 @@ func (t *tracker) prepare(sc *scene) error {
 	return nil
 }
 
-func (t *tracker) formOf(sc *scene, of reflect.Type) *form.Form {
+func (t *tracker) formOf(inv *inventory, of reflect.Type) *form.Form {
 	if t.forms[of] == nil {
-		t.forms[of] = form.NewMaker(sc.casts[0].Unit.Program().Universe).For(of)
+		t.forms[of] = form.NewMaker(inv.populations[0].Unit.Program().Universe).For(of)
 	}
 	return t.forms[of]
 }
 
 // stateChanged reports whether the agent differs from when this was last asked.
 func (t *tracker) stateChanged(own *track, a *vm.Agent) bool {
-	sum := t.scribe.Sum(a)
-	changed := sum != own.statePrint || a.Program() != own.program
-	own.statePrint, own.program, own.summed = sum, a.Program(), own.summed && !changed
+	sum := t.writer.Sum(a)
+	changed := sum != own.quickStateSum || a.Program() != own.program
+	own.quickStateSum, own.program, own.summed = sum, a.Program(), own.summed && !changed
 	return changed
 }
 
@@ -91,10 +91,10 @@ func (own *track) refreshData(agent statetree.Entity, sources []source) (changed
 			sum.Value(sources[i].form, at)
 		}
 	}
-	if sum == own.dataPrint {
+	if sum == own.quickDataSum {
 		return false, nil
 	}
-	own.dataPrint, own.data = sum, form.Doc{}
+	own.quickDataSum, own.data = sum, form.Doc{}
 	for i := 0; i < len(sources) && err == nil; i++ {
 		if at := sources[i].find(agent); at != nil {
 			if own.data[sources[i].Key], err = (form.Coder{}).Encode(sources[i].form, at); err != nil {
@@ -117,7 +117,7 @@ func (own *track) heaviest() string {
 func (t *tracker) addTo(hash *form.Hash, agent statetree.Entity, own *track, a *vm.Agent) (err error) {
 	if a != nil && !own.summed {
 		var state form.Doc
-		state, err = t.scribe.State(a, false)
+		state, err = t.writer.State(a, false)
 		own.stateSum, own.summed = patch.Sum(state), true
 	}
 	hash.Word(uint64(agent))
@@ -137,16 +137,16 @@ func (own *track) mapping() form.Doc {
 	return doc
 }
 
-// refresh looks at an agent, and gives the patch since the last look, or nil. What
+// refresh looks at an agent, and gives the patch since the last pass, or nil. What
 // only a reading needs is looked at if the agent is to be shown as it is now.
 func (t *tracker) refresh(agent statetree.Entity, own *track, a *vm.Agent, sources []source, shown bool) (change any, err error) {
-	old, isNew := *own, own.look == 0
-	own.look = t.looks
+	old, isNew := *own, own.pass == 0
+	own.pass = t.passes
 	dataChanged, err := own.refreshData(agent, sources)
 	stateChanged := a != nil && t.stateChanged(own, a)
 	if stateChanged {
 		var failed error
-		own.state, failed = t.scribe.State(a, true)
+		own.state, failed = t.writer.State(a, true)
 		if err = cmp.Or(err, failed); err == nil && patch.Weight(own.state) > maxPartWeight {
 			err = fmt.Errorf("cannot record an agent whose variables and nodes hold more than %d values", maxPartWeight)
 		}

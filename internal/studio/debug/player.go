@@ -6,7 +6,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/inspect"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 )
@@ -14,7 +14,7 @@ import (
 // player shows a recording to one page. All but ask is for the goroutine that calls tick.
 type player struct {
 	recording *replay.Recording
-	inside    stage.Recording
+	api       private.Recording
 	frames    []replay.Frame
 	name      string
 	requests  chan request
@@ -33,7 +33,7 @@ type player struct {
 
 func newPlayer(recording *replay.Recording, name string, v *viewer) *player {
 	p := &player{
-		recording: recording, inside: stage.Behind(recording), frames: recording.Frames(), name: name, viewer: v,
+		recording: recording, api: private.Of(recording), frames: recording.Frames(), name: name, viewer: v,
 		requests: make(chan request, maxMail), pace: pace{speed: 1, paused: true}, builds: builds{ownsServices: true},
 	}
 	p.goTo(0)
@@ -119,7 +119,7 @@ func (p *player) advance() {
 
 // buildOf is nil for an agent that does not exist in the frame.
 func (p *player) buildOf(entity statetree.Entity) *build {
-	program, err := p.inside.Program(p.frame, entity)
+	program, err := p.api.Program(p.frame, entity)
 	if err != nil {
 		return nil
 	}
@@ -127,7 +127,7 @@ func (p *player) buildOf(entity statetree.Entity) *build {
 }
 
 func (p *player) follow(entity statetree.Entity) {
-	p.story, p.serial, p.hit = story{recording: p.recording, inside: p.inside, frames: p.frames, entity: entity}, p.serial+1, nil
+	p.story, p.serial, p.hit = story{recording: p.recording, api: p.api, frames: p.frames, entity: entity}, p.serial+1, nil
 }
 
 func (p *player) state() *state {
@@ -145,7 +145,7 @@ func (p *player) state() *state {
 			s.Failure = err.Error()
 		}
 	}
-	if s.View.Reading.Time = p.frames[p.frame].Time; p.inside.OfWorld() {
+	if s.View.Reading.Time = p.frames[p.frame].Time; p.api.OfWorld() {
 		s.Crowd, builds = p.count().census, append(builds, p.tally.builds...)
 	}
 	v.addFiles(s, builds)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/inspect"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/replay"
 	"github.com/statetree-go/statetree/trace"
@@ -19,7 +19,7 @@ const tellFor = 250 * time.Millisecond
 
 type story struct {
 	recording *replay.Recording
-	inside    stage.Recording
+	api       private.Recording
 	frames    []replay.Frame
 	entity    statetree.Entity
 
@@ -29,7 +29,7 @@ type story struct {
 	scans map[int][]*inspect.Moment // of the frames that have been run again
 }
 
-func (s *story) hasAgent() bool { return s.entity != 0 || !s.inside.OfWorld() }
+func (s *story) hasAgent() bool { return s.entity != 0 || !s.api.OfWorld() }
 
 // untold is the number of frames that the log lacks.
 func (s *story) untold() int {
@@ -47,11 +47,11 @@ func (s *story) tell() (log []entry) {
 			record.Time = now
 			log = append(log, entry{s.next, record})
 		}
-		if len(records) == 0 && !s.inside.Moved(s.next, s.entity) {
+		if len(records) == 0 && !s.api.Moved(s.next, s.entity) {
 			continue
 		}
 		active := "" // one that is gone is in no state
-		if a, err := s.inside.Glance(s.next, s.entity); err == nil {
+		if a, err := s.api.StateAfter(s.next, s.entity); err == nil {
 			active = a.Deepest().Path()
 		}
 		if active != s.active {
@@ -95,7 +95,7 @@ func (s *story) scansOf(frame int) ([]*inspect.Moment, time.Duration) {
 // rerun runs a frame's update again under a probe. With stand-ins for the game's
 // nodes that may go another way, and then says nothing of what happened.
 func (s *story) rerun(frame int) []*inspect.Moment {
-	instance, err := s.inside.Before(frame, s.entity)
+	instance, err := s.api.Before(frame, s.entity)
 	if err != nil {
 		return nil
 	}

@@ -28,7 +28,7 @@ func (p *player) count() *tally {
 	began, deepest := time.Now(), map[*build][]int{}
 	*t = tally{frame: p.frame, census: &census{}}
 	for _, entity := range p.recording.Agents(p.frame) {
-		a, err := p.inside.Glance(p.frame, entity)
+		a, err := p.api.StateAfter(p.frame, entity)
 		if err != nil {
 			continue // following it says why
 		}

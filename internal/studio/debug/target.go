@@ -8,7 +8,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/crowd"
 	"github.com/statetree-go/statetree/internal/pool"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -40,7 +40,7 @@ func (t *target) pools() (pools []*pool.Pool) {
 	if t.world == nil {
 		return nil
 	}
-	for _, population := range stage.Behind(t.world).Populations() {
+	for _, population := range private.Of(t.world).Populations() {
 		pools = append(pools, population.Pool)
 	}
 	return pools

@@ -11,61 +11,62 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree/internal/pool"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-type door = stage.Door[stage.World]
+type privateHolder = private.Holder[private.World]
 
-type backstage World
+// privateWorld is a world as a [private.World].
+type privateWorld World
 
 func (w *World) beginAdvance(now time.Duration, all bool) {
-	move := stage.Move{Kind: stage.Advance, Delta: now - w.now}
+	call := private.Call{Kind: private.Advance, Delta: now - w.now}
 	if all {
-		move.Kind = stage.Step
+		call.Kind = private.Step
 	}
 	if delayed := w.signals.delayed; len(delayed) > 0 && delayed[0].due <= now {
 		for _, signal := range w.signals.inOrder() {
 			if signal.Due <= now {
-				move.Due = append(move.Due, stage.Signal{Agent: signal.Agent, Name: string(signal.Signal)})
+				call.Due = append(call.Due, private.Signal{Agent: signal.Agent, Name: string(signal.Signal)})
 			}
 		}
 	}
 	for _, p := range w.populations {
 		p.pool.TakeAlerts()
 	}
-	w.recorder.Begin(move)
+	w.recorder.Begin(call)
 }
 
-func (w *World) endMove() {
+func (w *World) endCall() {
 	if w.recorder != nil {
 		w.recorder.End()
 	}
 }
 
-func (b *backstage) SetRecorder(recorder stage.Recorder) error {
+func (pw *privateWorld) SetRecorder(recorder private.Recorder) error {
 	switch {
 	case recorder == nil:
-	case b.busy:
+	case pw.busy:
 		return ErrBusy
-	case b.recorder != nil:
+	case pw.recorder != nil:
 		return errors.New("the world is being recorded already")
 	}
-	b.recorder = recorder
+	pw.recorder = recorder
 	return nil
 }
 
-func (b *backstage) Options() stage.Options {
-	return stage.Options{Client: b.options.Role == Client, StartBudget: b.options.StartBudget}
+func (pw *privateWorld) Options() private.Options {
+	return private.Options{Client: pw.options.Role == Client, StartBudget: pw.options.StartBudget}
 }
 
-func (b *backstage) Populations() (all []stage.Population) {
-	for _, p := range b.populations {
-		seen := stage.Population{Unit: p.unit, Pool: p.pool, Cursor: p.cursors[0], Runs: p.runs, Driven: p.driven}
+func (pw *privateWorld) Populations() (all []private.Population) {
+	for _, p := range pw.populations {
+		seen := private.Population{Unit: p.unit, Pool: p.pool, Cursor: p.cursors[0], Runs: p.runs, Driven: p.driven}
 		for _, d := range p.data {
-			if _, isOthers := asLooker(d.of); !isOthers && p.canReach(d) {
-				seen.Data = append(seen.Data, stage.Datum{Name: d.name, Type: d.of, Shared: d.shared, Source: d.found})
+			if _, isOthers := asOthers(d.of); !isOthers && p.canReach(d) {
+				seen.Data = append(seen.Data, private.Datum{Name: d.name, Type: d.of, Shared: d.shared, Source: d.found})
 			}
 		}
 		all = append(all, seen)
@@ -76,27 +77,27 @@ func (b *backstage) Populations() (all []stage.Population) {
 // canReach reports whether any tree can get at some data of the population.
 func (p *Population) canReach(d *provider) bool {
 	return slices.ContainsFunc(p.pool.Program().Spaces, func(space vm.Space) bool { return space.Takes(d.name, d.of) }) ||
-		!d.shared && slices.ContainsFunc(p.world.populations, func(other *Population) bool { return slices.Contains(other.access.looksAt, d.of) })
+		!d.shared && slices.ContainsFunc(p.world.populations, func(other *Population) bool { return slices.Contains(other.access.readsOthers, d.of) })
 }
 
-func (b *backstage) Clock() stage.Clock {
-	clock := stage.Clock{Now: b.now, FirstToStart: b.firstToStart, Signals: b.signals.texts()}
-	for _, p := range b.populations {
+func (pw *privateWorld) Clock() private.Clock {
+	clock := private.Clock{Now: pw.now, FirstToStart: pw.firstToStart, Signals: pw.signals.texts()}
+	for _, p := range pw.populations {
 		clock.Populations = append(clock.Populations, p.pool.Counters())
 	}
 	return clock
 }
 
 // Deferred leaves out calls and ends, which only reach the game. Recordings hash these lines, so their wording is fixed.
-func (b *backstage) Deferred() (texts []string) {
+func (pw *privateWorld) Deferred() (texts []string) {
 	var all []command
-	for _, worker := range b.workers {
+	for _, worker := range pw.workers {
 		all = append(all, worker.commands...)
 	}
 	slices.SortStableFunc(all, bySender)
 	for _, c := range all {
 		sender, target := value.Text(value.Entity(c.sender)), value.Text(value.Entity(c.target))
-		own := b.populations[pool.NumberOf(value.Entity(c.sender))]
+		own := pw.populations[pool.NumberOf(value.Entity(c.sender))]
 		switch c.kind {
 		case sendEvent:
 			tags := &own.pool.Program().Universe.Tags
@@ -113,15 +114,15 @@ func (b *backstage) Deferred() (texts []string) {
 	return texts
 }
 
-func (b *backstage) DropDeferred() {
-	for _, worker := range b.workers {
+func (pw *privateWorld) DropDeferred() {
+	for _, worker := range pw.workers {
 		worker.commands = nil
 	}
 }
 
-func (*backstage) Types(program *vm.Program) (types []reflect.Type) {
+func (*privateWorld) Types(program *vm.Program) (types []reflect.Type) {
 	for _, space := range program.Spaces {
-		if l, isOthers := asLooker(space.Type); isOthers {
+		if l, isOthers := asOthers(space.Type); isOthers {
 			types = append(types, l.component())
 		} else if !space.Boxed {
 			types = append(types, space.Type)
@@ -130,29 +131,29 @@ func (*backstage) Types(program *vm.Program) (types []reflect.Type) {
 	return types
 }
 
-func (b *backstage) Add(p stage.Population) error {
+func (pw *privateWorld) Add(p private.Population) error {
 	config := Config{SignalDriven: p.Driven, OnClient: p.Runs}
 	for _, d := range p.Data {
 		config.Data = append(config.Data, &provider{name: d.Name, of: d.Type, shared: d.Shared, announced: d.Signals, source: fixedSource(d.Source)})
 	}
-	_, err := (*World)(b).addPopulation(config, p.Unit)
+	_, err := (*World)(pw).addPopulation(config, p.Unit)
 	return err
 }
 
-func (b *backstage) SetClock(clock stage.Clock) error {
-	if len(clock.Populations) != len(b.populations) {
+func (pw *privateWorld) SetClock(clock private.Clock) error {
+	if len(clock.Populations) != len(pw.populations) {
 		return damaged("the world's clock is for other populations")
 	}
-	if err := b.setClock(clock.Now, clock.FirstToStart); err != nil {
+	if err := pw.setClock(clock.Now, clock.FirstToStart); err != nil {
 		return err
 	}
-	b.signals.names = nil
+	pw.signals.names = nil
 	for n, name := range clock.Signals {
-		if bit, err := b.signals.bitFor(Signal(name)); err != nil || bit != n {
+		if bit, err := pw.signals.bitFor(Signal(name)); err != nil || bit != n {
 			return damaged("the world has too many signals, or one twice")
 		}
 	}
-	for n, p := range b.populations {
+	for n, p := range pw.populations {
 		if err := p.pool.SetCounters(clock.Populations[n], clock.Now); err != nil {
 			return err
 		}
@@ -160,22 +161,22 @@ func (b *backstage) SetClock(clock stage.Clock) error {
 	return nil
 }
 
-func (b *backstage) Play(move stage.Move) error {
-	w := (*World)(b)
-	for _, signal := range move.Due {
+func (pw *privateWorld) Play(call private.Call) error {
+	w := (*World)(pw)
+	for _, signal := range call.Due {
 		bit, err := w.signals.bitFor(Signal(signal.Name))
 		if err != nil {
 			return damaged(err.Error())
 		}
 		w.signals.delay(w.now, signal.Agent, bit)
 	}
-	switch move.Kind {
-	case stage.Step:
-		w.Step(move.Delta)
-	case stage.Advance:
-		w.Advance(move.Delta)
+	switch call.Kind {
+	case private.Step:
+		w.Step(call.Delta)
+	case private.Advance:
+		w.Advance(call.Delta)
 	default:
-		_ = w.Update(move.Agents...) // it passed over stale handles then too
+		_ = w.Update(call.Agents...) // it passed over stale handles then too
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package replay
 
-// The instance or world that a run makes. The invariant of the raw pointers
-// here: a place holds a value of its source's type.
+// The invariant of the raw pointers here: a place holds a value of its source's type.
 
 import (
 	"cmp"
@@ -17,20 +16,20 @@ import (
 	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// double stands where the recorded subject stood.
-type double struct {
+// replica is the instance or world on which a recording is run again.
+type replica struct {
 	subject
-	layout   *scene
-	given    map[reflect.Type]func(statetree.Entity) unsafe.Pointer
-	places   map[place]unsafe.Pointer // of the components that were recorded
-	tracker  *tracker
-	signals  []string
-	deferred []string
+	inventory *inventory
+	given     map[reflect.Type]func(statetree.Entity) unsafe.Pointer
+	places    map[place]unsafe.Pointer // of the components that were recorded
+	tracker   *tracker
+	signals   []string
+	deferred  []string
 }
 
 type place struct {
@@ -52,7 +51,7 @@ func (p *player) unitOf(number int) (*compile.Unit, error) {
 			return nil, otherGame("there is no node %q", name)
 		}
 	}
-	unit, err := cook(recipe, p.nodes)
+	unit, err := compileRecipe(recipe, p.nodes)
 	if err != nil {
 		return nil, otherGame("\n%w", err)
 	}
@@ -78,66 +77,66 @@ func (p *player) configFor(program *vm.Program) *control.Config {
 	return config
 }
 
-func (p *player) newDouble(s *setup) (*double, error) {
-	d := &double{given: p.options.given, places: map[place]unsafe.Pointer{}}
-	d.tracker = newTracker(func() *capture.Log { return &capture.Log{Unpack: unpack} })
+func (p *player) newReplica(s *setup) (*replica, error) {
+	d := &replica{given: p.options.given, places: map[place]unsafe.Pointer{}}
+	d.tracker = newTracker(func() *capture.Log { return &capture.Log{Unpack: decodePost} })
 	var units []*compile.Unit
-	for _, c := range s.Casts {
+	for _, c := range s.Populations {
 		unit, err := p.unitOf(c.Program)
 		if err != nil {
 			return nil, err
 		}
 		units = append(units, unit)
 	}
-	d.layout = &scene{}
+	d.inventory = &inventory{}
 	for _, name := range s.Included {
 		at := slices.IndexFunc(p.options.included, func(own source) bool { return own.Key == name })
 		if at < 0 || p.options.included[at].at == nil {
 			return nil, otherGame("it included %q, so give that with replay.Include", name)
 		}
-		d.layout.shared = append(d.layout.shared, p.options.included[at])
+		d.inventory.shared = append(d.inventory.shared, p.options.included[at])
 	}
 	if err := d.build(s, units, p.body.World); err != nil {
 		return nil, err
 	}
-	d.layout.subject = d.subject
-	return d, d.tracker.prepare(d.layout)
+	d.inventory.subject = d.subject
+	return d, d.tracker.prepare(d.inventory)
 }
 
-func (d *double) build(s *setup, units []*compile.Unit, isWorld bool) error {
+func (rep *replica) build(s *setup, units []*compile.Unit, isWorld bool) error {
 	silent, role := slog.New(slog.DiscardHandler), crowd.Server
 	if s.Client {
 		role = crowd.Client
 	}
-	world := stage.Behind(crowd.NewWorld(crowd.Options{Role: role, StartBudget: s.StartBudget, Logger: silent}))
+	world := private.Of(crowd.NewWorld(crowd.Options{Role: role, StartBudget: s.StartBudget, Logger: silent}))
 	var types []reflect.Type
 	for _, unit := range units {
 		types = append(types, world.Types(unit.Program())...)
 	}
-	for n, c := range s.Casts {
-		data, err := d.addData(c, types, isWorld)
+	for n, c := range s.Populations {
+		data, err := rep.addData(c, types, isWorld)
 		if err != nil {
 			return err
 		}
 		if !isWorld {
-			d.lone = loneWith(units[n].Program(), data)
-			host := d.lone.OwnHost()
+			rep.lone = loneWith(units[n].Program(), data)
+			host := rep.lone.OwnHost()
 			host.Self, host.Client, host.Logger = value.Entity(s.Self), s.Client, silent
-			d.layout.casts = []stage.Population{{Unit: units[n]}}
+			rep.inventory.populations = []private.Population{{Unit: units[n]}}
 			return nil
 		}
-		if err := world.Add(stage.Population{Unit: units[n], Runs: !c.Idle, Driven: c.Driven, Data: data}); err != nil {
+		if err := world.Add(private.Population{Unit: units[n], Runs: !c.Idle, Driven: c.Driven, Data: data}); err != nil {
 			return otherGame("%w", err)
 		}
 	}
-	d.world, d.layout.casts = world, world.Populations()
-	return world.SetRecorder((*prompter)(d))
+	rep.world, rep.inventory.populations = world, world.Populations()
+	return world.SetRecorder((*deferredCollector)(rep))
 }
 
-func loneWith(p *vm.Program, data []stage.Datum) *vm.Agent {
+func loneWith(p *vm.Program, data []private.Datum) *vm.Agent {
 	a := vm.New(p)
 	for i, space := range p.Spaces {
-		at := slices.IndexFunc(data, func(d stage.Datum) bool { return d.Name == space.Name && d.Type == space.Type })
+		at := slices.IndexFunc(data, func(d private.Datum) bool { return d.Name == space.Name && d.Type == space.Type })
 		if at >= 0 && !space.Boxed {
 			first, _ := data[at].Chunk(0)
 			a.SetSpace(uint8(i+1), first)
@@ -147,46 +146,48 @@ func loneWith(p *vm.Program, data []stage.Datum) *vm.Agent {
 }
 
 // addData makes room for a population's data.
-func (d *double) addData(c cast, types []reflect.Type, isWorld bool) (data []stage.Datum, err error) {
+func (rep *replica) addData(c populationSetup, types []reflect.Type, isWorld bool) (data []private.Datum, err error) {
 	var own []source
 	for _, recorded := range c.Data {
 		at := slices.IndexFunc(types, func(t reflect.Type) bool { return t.String() == recorded.Type })
 		if at < 0 {
 			return nil, otherGame("no tree here uses the type %s", recorded.Type)
 		}
-		s, find := source{datum: recorded, of: types[at]}, d.given[types[at]]
+		s, find := source{datum: recorded, of: types[at]}, rep.given[types[at]]
 		switch {
 		case s.Given && find == nil:
 			return nil, otherGame("%s was left out of it, so give that with replay.Given", s.Type)
 		case s.Shared || !isWorld:
-			if s.at, err = d.share(s, find); err != nil {
+			if s.at, err = rep.share(s, find); err != nil {
 				return nil, err
 			}
 			s.each = fixedAt(s.at)
 		case s.Given:
 			s.each.At = func(agent value.Entity) unsafe.Pointer { return find(statetree.Entity(agent)) }
 		default:
-			s.each.At = func(agent value.Entity) unsafe.Pointer { return d.places[place{statetree.Entity(agent), recorded.Key}] }
+			s.each.At = func(agent value.Entity) unsafe.Pointer {
+				return rep.places[place{statetree.Entity(agent), recorded.Key}]
+			}
 			if slices.ContainsFunc(own, func(other source) bool { return other.Key == s.Key }) {
 				return nil, damaged("two components have one key")
 			}
 			own = append(own, s)
 		}
 		s.each.Signals = s.Announced
-		data = append(data, stage.Datum{Name: s.Name, Type: s.of, Shared: s.Shared, Source: s.each})
+		data = append(data, private.Datum{Name: s.Name, Type: s.of, Shared: s.Shared, Source: s.each})
 	}
-	d.layout.own = append(d.layout.own, own)
+	rep.inventory.own = append(rep.inventory.own, own)
 	return data, nil
 }
 
 // share finds or makes the one value of a service.
-func (d *double) share(s source, given func(statetree.Entity) unsafe.Pointer) (unsafe.Pointer, error) {
-	at := slices.IndexFunc(d.layout.shared, func(other source) bool { return other.Key == s.Key })
+func (rep *replica) share(s source, given func(statetree.Entity) unsafe.Pointer) (unsafe.Pointer, error) {
+	at := slices.IndexFunc(rep.inventory.shared, func(other source) bool { return other.Key == s.Key })
 	switch {
-	case !s.Given && at >= 0 && d.layout.shared[at].of != s.of:
+	case !s.Given && at >= 0 && rep.inventory.shared[at].of != s.of:
 		return nil, damaged("two services have one key")
 	case !s.Given && at >= 0:
-		return d.layout.shared[at].at, nil
+		return rep.inventory.shared[at].at, nil
 	case given == nil:
 		s.at = reflect.New(s.of).UnsafePointer()
 	default:
@@ -195,30 +196,30 @@ func (d *double) share(s source, given func(statetree.Entity) unsafe.Pointer) (u
 		}
 	}
 	if !s.Given {
-		d.layout.shared = append(d.layout.shared, s)
+		rep.inventory.shared = append(rep.inventory.shared, s)
 	}
 	return s.at, nil
 }
 
 // discard does nothing for nil.
-func (d *double) discard() {
-	if d == nil {
+func (rep *replica) discard() {
+	if rep == nil {
 		return
 	}
-	d.layout.each(func(_ statetree.Entity, a *vm.Agent, _ []source) {
+	rep.inventory.each(func(_ statetree.Entity, a *vm.Agent, _ []source) {
 		if a != nil {
 			a.DropHandles()
 		}
 	})
 }
 
-// prompter keeps what nodes defer from being carried out, since the recording has that as inputs.
-type prompter double
+// deferredCollector keeps what nodes defer from being carried out, since the recording has that as inputs.
+type deferredCollector replica
 
-func (*prompter) Begin(stage.Move)  {}
-func (*prompter) Spawned(*vm.Agent) {}
+func (*deferredCollector) Begin(private.Call) {}
+func (*deferredCollector) Spawned(*vm.Agent)  {}
 
-func (p *prompter) End() {
-	p.deferred = p.world.Deferred()
-	p.world.DropDeferred()
+func (c *deferredCollector) End() {
+	c.deferred = c.world.Deferred()
+	c.world.DropDeferred()
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/statetree-go/statetree/internal/compile"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/pool"
-	"github.com/statetree-go/statetree/internal/stage"
+	"github.com/statetree-go/statetree/internal/private"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -24,27 +24,27 @@ import (
 // subject is what is recorded or replayed: one of the two.
 type subject struct {
 	lone  *vm.Agent
-	world stage.World
+	world private.World
 }
 
-// scene is a subject as it stands between two moves.
-type scene struct {
+// inventory lists the populations and the data that a subject has between two calls.
+type inventory struct {
 	subject
-	setup   setup // without its programs
-	casts   []stage.Population
-	own     [][]source // by cast, those of which each agent has one
-	shared  []source   // they are the data of the agent 0
-	clock   *stage.Clock
-	sharing map[sharedPlace]string
+	setup       setup // without its programs
+	populations []private.Population
+	own         [][]source // by population, those of which each agent has one
+	shared      []source   // they are the data of the agent 0
+	clock       *private.Clock
+	sharing     map[sharedPlace]string
 }
 
 // checkRoom refuses a world that would be too large for a recording by this clock. A lone instance has none.
-func (sc *scene) checkRoom(clock *stage.Clock) error {
+func (inv *inventory) checkRoom(clock *private.Clock) error {
 	var slots, room int64
-	for n := 0; clock != nil && n < len(sc.casts); n++ {
+	for n := 0; clock != nil && n < len(inv.populations); n++ {
 		own := int64(max(clock.Populations[n].Slots, 0))
 		chunks := (own + pool.ChunkSize - 1) / pool.ChunkSize
-		slots, room = slots+own, room+chunks*pool.ChunkSize*int64(sc.casts[n].Pool.Program().BlockSize)
+		slots, room = slots+own, room+chunks*pool.ChunkSize*int64(inv.populations[n].Pool.Program().BlockSize)
 	}
 	if slots > maxSlots || room > maxRoom {
 		return fmt.Errorf("a recording holds at most %d agents, with %d MiB of their own data", maxSlots, maxRoom>>20)
@@ -80,33 +80,33 @@ func (s *source) find(agent statetree.Entity) unsafe.Pointer {
 	return nil
 }
 
-func (s subject) survey(o *options) (*scene, error) {
-	sc := &scene{subject: s, sharing: map[sharedPlace]string{}}
+func (s subject) takeInventory(o *options) (*inventory, error) {
+	inv := &inventory{subject: s, sharing: map[sharedPlace]string{}}
 	if s.lone != nil {
-		sc.casts = []stage.Population{loneCast(s.lone)}
-		sc.setup.Client, sc.setup.Self = s.lone.IsClient(), statetree.Entity(s.lone.Self())
+		inv.populations = []private.Population{lonePopulation(s.lone)}
+		inv.setup.Client, inv.setup.Self = s.lone.IsClient(), statetree.Entity(s.lone.Self())
 	} else {
 		options := s.world.Options()
-		sc.casts, sc.clock = s.world.Populations(), new(s.world.Clock())
-		sc.setup.Client, sc.setup.StartBudget = options.Client, options.StartBudget
+		inv.populations, inv.clock = s.world.Populations(), new(s.world.Clock())
+		inv.setup.Client, inv.setup.StartBudget = options.Client, options.StartBudget
 	}
 	for _, included := range o.included {
-		if included.at == nil || slices.Contains(sc.setup.Included, included.Key) {
+		if included.at == nil || slices.Contains(inv.setup.Included, included.Key) {
 			return nil, fmt.Errorf("%q is included twice, or is nil", included.Key)
 		}
-		sc.shared, sc.setup.Included = append(sc.shared, included), append(sc.setup.Included, included.Key)
+		inv.shared, inv.setup.Included = append(inv.shared, included), append(inv.setup.Included, included.Key)
 	}
-	for _, p := range sc.casts {
-		sc.addCast(p, o)
+	for _, p := range inv.populations {
+		inv.addPopulation(p, o)
 	}
-	return sc, nil
+	return inv, nil
 }
 
-func loneCast(a *vm.Agent) stage.Population {
-	p := stage.Population{Unit: compile.UnitOf(a.Program()), Runs: true}
+func lonePopulation(a *vm.Agent) private.Population {
+	p := private.Population{Unit: compile.UnitOf(a.Program()), Runs: true}
 	for i, space := range a.Program().Spaces {
 		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Boxed {
-			p.Data = append(p.Data, stage.Datum{Name: space.Name, Type: space.Type, Shared: true, Source: fixedAt(at)})
+			p.Data = append(p.Data, private.Datum{Name: space.Name, Type: space.Type, Shared: true, Source: fixedAt(at)})
 		}
 	}
 	return p
@@ -116,8 +116,8 @@ func fixedAt(at unsafe.Pointer) pool.Source {
 	return pool.Source{Chunk: func(int) (unsafe.Pointer, int) { return at, 1 }}
 }
 
-func (sc *scene) addCast(p stage.Population, o *options) {
-	c, own := cast{Idle: !p.Runs, Driven: p.Driven}, []source(nil)
+func (inv *inventory) addPopulation(p private.Population, o *options) {
+	c, own := populationSetup{Idle: !p.Runs, Driven: p.Driven}, []source(nil)
 	for _, d := range p.Data {
 		s := source{of: d.Type, datum: datum{Name: d.Name, Type: d.Type.String(), Shared: d.Shared, Announced: d.Signals, Given: o.given[d.Type] != nil}}
 		spaces := p.Unit.Program().Spaces
@@ -130,9 +130,9 @@ func (sc *scene) addCast(p stage.Population, o *options) {
 		case d.Shared:
 			s.at, _ = d.Chunk(0)
 			place := sharedPlace{d.Type, s.at}
-			if s.Key = sc.sharing[place]; s.Key == "" {
-				s.Key = freeKey(label, sc.shared)
-				sc.sharing[place], sc.shared = s.Key, append(sc.shared, s)
+			if s.Key = inv.sharing[place]; s.Key == "" {
+				s.Key = freeKey(label, inv.shared)
+				inv.sharing[place], inv.shared = s.Key, append(inv.shared, s)
 			}
 		default:
 			s.Key, s.each = freeKey(label, own), d.Source
@@ -140,7 +140,7 @@ func (sc *scene) addCast(p stage.Population, o *options) {
 		}
 		c.Data = append(c.Data, s.datum)
 	}
-	sc.setup.Casts, sc.own = append(sc.setup.Casts, c), append(sc.own, own)
+	inv.setup.Populations, inv.own = append(inv.setup.Populations, c), append(inv.own, own)
 }
 
 func freeKey(label string, taken []source) string {
@@ -152,18 +152,18 @@ func freeKey(label string, taken []source) string {
 }
 
 // each visits the agents by population and index. The agent 0 of a world is nil, and has only data.
-func (sc *scene) each(visit func(id statetree.Entity, a *vm.Agent, data []source)) {
-	visit(0, sc.lone, sc.shared)
-	for n := 0; sc.world != nil && n < len(sc.casts); n++ {
-		sc.casts[n].Cursor.Inspect(func(a *vm.Agent) { visit(statetree.Entity(a.Self()), a, sc.own[n]) })
+func (inv *inventory) each(visit func(id statetree.Entity, a *vm.Agent, data []source)) {
+	visit(0, inv.lone, inv.shared)
+	for n := 0; inv.world != nil && n < len(inv.populations); n++ {
+		inv.populations[n].Cursor.Inspect(func(a *vm.Agent) { visit(statetree.Entity(a.Self()), a, inv.own[n]) })
 	}
 }
 
-// setTap is for an agent that each has given.
-func (sc *scene) setTap(id statetree.Entity, tap *capture.Log) {
-	if sc.lone != nil {
-		sc.lone.SetRecorder(tap)
+// setLog is for an agent that each has given.
+func (inv *inventory) setLog(id statetree.Entity, log *capture.Log) {
+	if inv.lone != nil {
+		inv.lone.SetRecorder(log)
 	} else {
-		sc.casts[castOf(id)].Pool.SetRecorder(pool.SlotOf(value.Entity(id)), tap)
+		inv.populations[populationOf(id)].Pool.SetRecorder(pool.SlotOf(value.Entity(id)), log)
 	}
 }

@@ -1,6 +1,6 @@
-// Package stage is how the project's own packages reach into a world and into a
-// recording, with nothing added to what packages crowd and replay export.
-package stage
+// Package private declares the private APIs of a world and of a recording. Through them replay,
+// the debugger and the commands reach what packages crowd and replay do not export.
+package private
 
 import (
 	"reflect"
@@ -12,18 +12,18 @@ import (
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// Door is embedded in a public type, and leads to its inside. Its method is not exported, so only [Behind] can use it.
-type Door[T any] struct{ inside T }
+// Holder is embedded in a public type, and holds its private API. Its method is not exported, so only [Of] can use it.
+type Holder[T any] struct{ api T }
 
-// DoorTo makes a door.
-func DoorTo[T any](inside T) Door[T] { return Door[T]{inside} }
+// Hold makes a holder.
+func Hold[T any](api T) Holder[T] { return Holder[T]{api} }
 
-func (d Door[T]) open() T { return d.inside }
+func (h Holder[T]) held() T { return h.api }
 
-// Behind is the inside of what embeds a door.
-func Behind[T any](outside interface{ open() T }) T { return outside.open() }
+// Of is the private API of a value that embeds a [Holder].
+func Of[T any](public interface{ held() T }) T { return public.held() }
 
-// Recording is the inside of a recording, for the debugger.
+// Recording is the private API of a recording, for the debugger.
 type Recording interface {
 	// OfWorld reports whether a world was recorded, and not a lone instance.
 	OfWorld() bool
@@ -31,13 +31,13 @@ type Recording interface {
 	Program(frame int, agent statetree.Entity) (*vm.Program, error)
 	// Moved reports whether the game may have put the agent in other states before a frame, as a restore does, with no record.
 	Moved(frame int, agent statetree.Entity) bool
-	// Glance is the agent after a frame without its records and services, which may be large. It is only to be read.
-	Glance(frame int, agent statetree.Entity) (*vm.Agent, error)
+	// StateAfter is the agent after a frame without its records and services, which may be large. It is only to be read.
+	StateAfter(frame int, agent statetree.Entity) (*vm.Agent, error)
 	// Before is the agent just before a frame's update, with its inputs but not its mail.
 	Before(frame int, agent statetree.Entity) (*statetree.Instance, error)
 }
 
-// World is the inside of a crowd's world.
+// World is the private API of a crowd's world.
 type World interface {
 	// SetRecorder fails for a world that is busy or has one. Nil takes it away.
 	SetRecorder(Recorder) error
@@ -53,13 +53,13 @@ type World interface {
 	Types(*vm.Program) []reflect.Type
 	Add(Population) error
 	SetClock(Clock) error
-	Play(Move) error
+	Play(Call) error
 	DropDeferred()
 }
 
-// Recorder is told of a world's moves. What nodes defer is carried out after End.
+// Recorder is told of each of a world's calls. What nodes defer is carried out after End.
 type Recorder interface {
-	Begin(Move)
+	Begin(Call)
 	End()
 	Spawned(*vm.Agent)
 }
@@ -87,7 +87,7 @@ type Datum struct {
 	pool.Source
 }
 
-// Clock is what a world remembers apart from its agents, as far as the next move depends on it.
+// Clock is what a world remembers apart from its agents, as far as the next call depends on it.
 type Clock struct {
 	Now          time.Duration   `cbor:"time"`
 	FirstToStart int             `cbor:"first_to_start,omitempty"`
@@ -95,7 +95,7 @@ type Clock struct {
 	Populations  []pool.Counters `cbor:"populations"`
 }
 
-// Kind is the call that makes a move.
+// Kind says which method was called.
 type Kind string
 
 // The kinds.
@@ -106,8 +106,8 @@ const (
 	Advance Kind = "advance"
 )
 
-// Move is a call that runs trees or moves the clock.
-type Move struct {
+// Call is a call of the game's that runs trees or moves the clock.
+type Call struct {
 	Kind   Kind               `cbor:"kind"`
 	Delta  time.Duration      `cbor:"delta,omitempty"`
 	Agents []statetree.Entity `cbor:"chosen,omitempty"` // of a world's Update

@@ -13,8 +13,8 @@ import (
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// unpack finds the task's Receive by reflection, since only the game's generic code knew it.
-func unpack(a *vm.Agent, t *vm.Task, goType string, encoded any) (vm.Parcel, error) {
+// decodePost finds the task's Receive by reflection, since only the game's generic code knew it.
+func decodePost(a *vm.Agent, t *vm.Task, goType string, encoded any) (vm.Parcel, error) {
 	node := compile.UnitOf(a.Program()).Registry().Node(t.Written.Node)
 	if node == nil || node.Data == nil {
 		return nil, fmt.Errorf("%s takes no posts", t.Written.Node)
@@ -25,20 +25,20 @@ func unpack(a *vm.Agent, t *vm.Task, goType string, encoded any) (vm.Parcel, err
 		return nil, fmt.Errorf("%s has no Receive for %s", t.Written.Node, goType)
 	}
 	posted := reflect.New(receive.Type.In(2))
-	return parcel{node.Data.Go, receive.Func, posted},
+	return postedValue{node.Data.Go, receive.Func, posted},
 		form.Coder{}.Decode(form.NewMaker(a.Program().Universe).For(posted.Type().Elem()), posted.UnsafePointer(), encoded)
 }
 
-type parcel struct {
+type postedValue struct {
 	task            reflect.Type
 	receive, posted reflect.Value
 }
 
-func (p parcel) Value() (reflect.Type, unsafe.Pointer) {
+func (p postedValue) Value() (reflect.Type, unsafe.Pointer) {
 	return p.posted.Type().Elem(), p.posted.UnsafePointer()
 }
 
-func (p parcel) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
+func (p postedValue) Deliver(node unsafe.Pointer, a *vm.Agent) vm.Status {
 	results := p.receive.Call([]reflect.Value{reflect.NewAt(p.task, node), reflect.ValueOf((*statetree.Context)(a.Wrapper())), p.posted.Elem()})
 	status, _ := reflect.TypeAssert[statetree.Status](results[0])
 	return vm.Status(status)
