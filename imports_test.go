@@ -16,7 +16,9 @@ const module = "github.com/statetree-go/statetree"
 var runtimeLayers = []string{
 	"/trace", "/internal/value", "/internal/form", "/internal/payload", "/internal/vm",
 	"/internal/pool", "/internal/persist", "/internal/inspect", "/internal/capture",
-	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/stock", "/internal/catalog", "/internal/compile", "/internal/save",
+	"/internal/diag", "/internal/syntax", "/internal/expr", "/internal/stock", "/internal/catalog",
+	"/internal/compile/load", "/internal/compile/ir", "/internal/compile/target", "/internal/compile/events", "/internal/compile/layout",
+	"/internal/compile/warn", "/internal/compile/outline", "/internal/compile", "/internal/save",
 	"", "/internal/private", "/crowd", "/control",
 }
 

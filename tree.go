@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -24,19 +25,19 @@ func Load(fsys fs.FS, name string, nodes *Registry) (*Tree, error) {
 	if !fs.ValidPath(name) {
 		return nil, fmt.Errorf("cannot read %s: %w: a name in an fs.FS has no leading slash, . or ..; or use LoadFile", name, fs.ErrInvalid)
 	}
-	return load(fsys, name, name, nodes)
+	return loadTree(fsys, name, name, nodes)
 }
 
 // LoadFile is [Load] for a path of the operating system.
 func LoadFile(path string, nodes *Registry) (*Tree, error) {
-	place, err := compile.Locate(path)
+	place, err := load.Locate(path)
 	if err != nil {
 		return nil, err
 	}
-	return load(place.FS, place.Name, place.Shown, nodes)
+	return loadTree(place.FS, place.Name, place.Shown, nodes)
 }
 
-func load(fsys fs.FS, name, shown string, nodes *Registry) (*Tree, error) {
+func loadTree(fsys fs.FS, name, shown string, nodes *Registry) (*Tree, error) {
 	if nodes == nil {
 		nodes = NewRegistry()
 	}

@@ -58,7 +58,7 @@ func check(files []string, nodes *statetree.Registry) checkResult {
 	result := checkResult{Files: len(files), Problems: []statetree.Problem{}}
 	seen := map[statetree.Problem]bool{} // a linked file is compiled with each of its users
 	for _, file := range files {
-		_, problems := load(file, nodes)
+		_, problems := loadTree(file, nodes)
 		for _, p := range problems {
 			id := statetree.Problem{File: discover.Identity(p.File), Line: p.Line, Column: p.Column, Code: p.Code, Message: p.Message}
 			if seen[id] {
@@ -75,8 +75,8 @@ func check(files []string, nodes *statetree.Registry) checkResult {
 	return result
 }
 
-// load gives a tree and its warnings, or nil and why.
-func load(file string, nodes *statetree.Registry) (*statetree.Tree, []statetree.Problem) {
+// loadTree gives a tree and its warnings, or nil and why.
+func loadTree(file string, nodes *statetree.Registry) (*statetree.Tree, []statetree.Problem) {
 	tree, err := statetree.LoadFile(file, nodes)
 	if err == nil {
 		return tree, tree.Warnings()

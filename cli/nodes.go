@@ -6,7 +6,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/syntax"
 )
@@ -36,7 +36,7 @@ func (f manifestFlag) registry(c *console, own *statetree.Registry) (*statetree.
 	if f.Nodes == "" {
 		return own, nil
 	}
-	place, err := compile.Locate(f.Nodes)
+	place, err := load.Locate(f.Nodes)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 func addUntested(c *console, coverage *cover.Profile, paths []string, nodes *statetree.Registry) {
 	files, _ := discover.Files(discover.Trees, paths...) // a path need not have any
 	for _, file := range slices.DeleteFunc(files, coverage.Has) {
-		if tree, _ := load(file, nodes); tree != nil {
+		if tree, _ := loadTree(file, nodes); tree != nil {
 			coverage.Add((*compile.Unit)(tree))
 		} else {
 			c.warn("%s does not compile by itself, and is left out of the coverage", diag.Printable(file))

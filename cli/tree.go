@@ -25,7 +25,7 @@ func (f manifestFlag) loadTree(c *console, path string, own *statetree.Registry)
 	if err != nil {
 		return nil, err
 	}
-	tree, problems := load(path, nodes)
+	tree, problems := loadTree(path, nodes)
 	for _, problem := range problems {
 		c.warn("%s", problem)
 	}

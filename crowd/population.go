@@ -101,7 +101,7 @@ type setup struct {
 func (p *Population) setUp(unit *compile.Unit) (s setup, err error) {
 	program := unit.Program()
 	if p.world.options.Profile {
-		program = unit.Twin().Program()
+		program = unit.Recompile().Program()
 		pool.Instrument(program)
 	}
 	s.unit, s.prototype = unit, vm.New(program)

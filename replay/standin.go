@@ -27,7 +27,7 @@ import (
 
 func compileRecipe(recipe *compile.Recipe, nodes *statetree.Registry) (*compile.Unit, error) {
 	var problems diag.List
-	unit, err := recipe.Cook((*catalog.Registry)(nodes), &problems)
+	unit, err := recipe.Compile((*catalog.Registry)(nodes), &problems)
 	if unit == nil {
 		return nil, diag.Refusal[statetree.Problems](err, &problems)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 )
 
 // patience is how many more quiet periods a refusal is held back. A file that is
@@ -19,7 +19,7 @@ const patience = 4
 // followed is one tree.
 type followed struct {
 	path  string
-	place compile.Place
+	place load.Place
 	last  *reading          // the latest, which says what to watch
 	told  map[string]string // the files as they were when the game last heard of them
 	due   time.Time         // when to read it again; zero for never
@@ -56,7 +56,7 @@ func (w *Watcher) anyRefused() bool {
 }
 
 func (w *Watcher) follow(path string) Change {
-	place, err := compile.Locate(path)
+	place, err := load.Locate(path)
 	if err != nil {
 		return Change{Path: path, Err: err}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/syntax"
 )
@@ -24,7 +25,7 @@ import (
 // reading is the file system of one compilation. It watches each file before the
 // compiler reads it, so that no edit falls between, and so also those that are missing.
 type reading struct {
-	place  compile.Place
+	place  load.Place
 	notify *fsnotify.Watcher
 
 	files     map[string]string // a sum of each one's text, or why it has none

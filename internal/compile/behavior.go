@@ -3,24 +3,26 @@ package compile
 import (
 	"slices"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // readBehavior makes a behavior tree the one row of the state's tasks.
-func (b *builder) readBehavior(s *state) {
-	n := s.node.Get("behavior")
-	top := b.readBehaviorNode(s.tree, s, n)
+func (b *builder) readBehavior(s *ir.State) {
+	n := s.Node.Get("behavior")
+	top := b.readBehaviorNode(s.Tree, s, n)
 	if top == nil {
 		return
 	}
-	r := b.newRow(s.tree, s, "behavior", n.Pos)
-	r.adopt(top)
+	r := b.newRow(s.Tree, s, "behavior", n.Pos)
+	r.AddChild(top)
 	r.SetBehaviorHooks()
 	r.Written = b.describeRow(r)
-	s.want(&r.Place, 2, plain)
-	s.want(&r.Mark, 1, cleared)
-	s.body, s.Body = []*row{r}, vm.Group{Tasks: []*vm.Task{r.Task}, Needed: 1}
+	s.Reserve(&r.Place, 2, ir.Uncleared)
+	s.Reserve(&r.Mark, 1, ir.Cleared)
+	s.BodyRows, s.Body = []*ir.Row{r}, vm.Group{Tasks: []*vm.Task{r.Task}, Needed: 1}
 	s.Tasks = appendNodes(s.Tasks, r.Task)
 }
 
@@ -32,59 +34,53 @@ func appendNodes(tasks []*vm.Task, t *vm.Task) []*vm.Task {
 	return tasks
 }
 
-func (r *row) adopt(child *row) {
-	if child != nil {
-		r.children, r.Children = append(r.children, child), append(r.Children, child.Task)
-	}
-}
-
 // readBehaviorNode reads a node, or the path of a file, which is short for including it.
-func (b *builder) readBehaviorNode(t *tree, s *state, n *syntax.Node) *row {
-	if n.Kind == syntax.Scalar && looksLikePath(n.Text) {
+func (b *builder) readBehaviorNode(t *ir.Tree, s *ir.State, n *syntax.Node) *ir.Row {
+	if n.Kind == syntax.Scalar && load.LooksLikePath(n.Text) {
 		key := &syntax.Node{Kind: syntax.Scalar, Text: "include", Pos: n.Pos}
 		n = &syntax.Node{Kind: syntax.Map, Pos: n.Pos, Pairs: []syntax.Pair{{Key: key, Value: n}}}
 	}
-	return b.readRow(t, s, n, asNode)
+	return b.readRow(t, s, n, ir.AsNode)
 }
 
 // readChildNodes reads the children under `do`, and returns the node's other
 // fields. A plain list stands for {do: [...]}, and so does a decorator's one child.
-func (b *builder) readChildNodes(r *row, one bool, names ...string) func(string) *syntax.Node {
-	children, field := r.args, noFields
+func (b *builder) readChildNodes(r *ir.Row, one bool, names ...string) func(string) *syntax.Node {
+	children, field := r.Args, noFields
 	names = append(slices.Clone(names), "do")
-	if r.args != nil && slices.ContainsFunc(r.args.Pairs, func(pair syntax.Pair) bool { return slices.Contains(names, pair.Key.Text) }) {
-		r.misspelt = b.checkKeys(r.args, r.name, names)
-		children, field = r.args.Get("do"), r.args.Get
+	if r.Args != nil && slices.ContainsFunc(r.Args.Pairs, func(pair syntax.Pair) bool { return slices.Contains(names, pair.Key.Text) }) {
+		r.Misspelt = b.checkKeys(r.Args, r.Name, names)
+		children, field = r.Args.Get("do"), r.Args.Get
 	}
 	if !given(children) {
 		b.need(r, noFields, "do")
 	} else if one {
-		r.adopt(b.readOneChild(r, children))
+		r.AddChild(b.readOneChild(r, children))
 	} else {
-		for _, n := range children.Sequence(b.problems, "the children of "+r.name) {
-			r.adopt(b.readBehaviorNode(r.tree, r.state, n))
+		for _, n := range children.Sequence(b.problems, "the children of "+r.Name) {
+			r.AddChild(b.readBehaviorNode(r.Owner, r.State, n))
 		}
 	}
 	return field
 }
 
 // readOneChild reads a node, or a list that holds one. A disabled one succeeds in its place.
-func (b *builder) readOneChild(r *row, n *syntax.Node) *row {
+func (b *builder) readOneChild(r *ir.Row, n *syntax.Node) *ir.Row {
 	if n.Kind == syntax.List {
 		if len(n.Items) != 1 {
-			b.problems.Error(n.Pos, "bad-value", "%s takes one child here, and this list has %d", r.name, len(n.Items)).Hint("put them in a sequence")
+			b.problems.Error(n.Pos, "bad-value", "%s takes one child here, and this list has %d", r.Name, len(n.Items)).Hint("put them in a sequence")
 			return nil
 		}
 		n = n.Items[0]
 	}
-	if child := b.readBehaviorNode(r.tree, r.state, n); child != nil {
+	if child := b.readBehaviorNode(r.Owner, r.State, n); child != nil {
 		return child
 	}
-	return b.readRow(r.tree, r.state, &syntax.Node{Kind: syntax.Scalar, Text: "succeed", Pos: n.Pos}, asNode)
+	return b.readRow(r.Owner, r.State, &syntax.Node{Kind: syntax.Scalar, Text: "succeed", Pos: n.Pos}, ir.AsNode)
 }
 
-func (b *builder) readInclude(r *row, n *syntax.Node) {
-	d, ok := b.findLinked(r.tree, n, "include")
+func (b *builder) readInclude(r *ir.Row, n *syntax.Node) {
+	d, ok := b.findLinked(r.Owner, n, "include")
 	if !ok {
 		return
 	}
@@ -94,23 +90,23 @@ func (b *builder) readInclude(r *row, n *syntax.Node) {
 	}
 	b.open[d.node] = true
 	defer delete(b.open, d.node)
-	t := b.newTree(d, r.tree)
-	t.home, t.Region = r.state, r.state.Tree.Region
+	t := b.newTree(d, r.Owner)
+	t.Home, t.Region = r.State, r.State.Tree.Region
 	if !b.readDeclarations(t, d) {
 		return
 	}
-	r.link, r.Tree = newLink(t, n), t.Tree
-	r.Children = slices.Clone(t.Evaluators)
-	r.adopt(b.readOneChildOf(t, r, d.node.Get("behavior")))
-	r.build = func(sc scope) {
-		b.bindArguments(r.link, sc)
-		b.compileRows(r.children, b.compileEvaluators(t))
+	r.Link, r.Tree = newLink(t, n), t.Tree
+	r.Task.Children = slices.Clone(t.Tree.Evaluators)
+	r.AddChild(b.readOneChildOf(t, r, d.node.Get("behavior")))
+	b.builds[r] = func(sc scope) {
+		b.bindArguments(r.Link, sc)
+		b.compileRows(r.Children, b.compileEvaluators(t))
 	}
 }
 
 // readOneChildOf reads the top node of an included tree, which sees that tree's names.
-func (b *builder) readOneChildOf(t *tree, include *row, n *syntax.Node) *row {
+func (b *builder) readOneChildOf(t *ir.Tree, include *ir.Row, n *syntax.Node) *ir.Row {
 	inside := *include
-	inside.tree = t
+	inside.Owner = t
 	return b.readOneChild(&inside, n)
 }

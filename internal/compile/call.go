@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -23,12 +24,12 @@ func (f *filling) invocation() invocation {
 		call = f.standInCall(spec, f.scope)
 	}
 	// The padding keeps an empty value at the end from pointing past the scratch memory.
-	dataAt := f.scratch.add(spec.Data.Go)
+	dataAt := f.memory.Scratch.Add(spec.Data.Go)
 	resultAt := dataAt
 	if spec.Result != nil {
-		resultAt = f.scratch.add(spec.Result.Go)
+		resultAt = f.memory.Scratch.Add(spec.Result.Go)
 	}
-	f.scratch.add(reflect.TypeFor[byte]())
+	f.memory.Scratch.Add(reflect.TypeFor[byte]())
 	return func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, vm.Status) {
 		scratch := a.Scratch()
 		data, result := unsafe.Add(scratch, dataAt), unsafe.Add(scratch, resultAt)
@@ -59,7 +60,7 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 		}
 		f.check(func(string) diag.Pos { return pos })
 		invoke, task := f.invocation(), sc.newTask(spec.Name, pos)
-		task.State = sc.tree.home.State
+		task.State = sc.tree.Home.State
 		return expr.Indirect(spec.Result, func(a agent) unsafe.Pointer {
 			outer := a.Calling(task.ID)
 			result, _ := invoke(a, nil)
@@ -70,16 +71,16 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 	return function
 }
 
-func (b *builder) readCall(r *row, field func(string) *syntax.Node) {
-	r.build = func(sc scope) {
+func (b *builder) readCall(r *ir.Row, field func(string) *syntax.Node) {
+	b.builds[r] = func(sc scope) {
 		datum, method := sc.findMethod(field("member"))
 		if method == nil {
 			return
 		}
 		space := spaceOf(datum)
 		space.Writes = !method.Reads
-		receiver := b.useSpace(space, r.pos)
-		f := sc.newFilling(method, r.pos)
+		receiver := b.memory.UseSpace(space, r.Pos)
+		f := sc.newFilling(method, r.Pos)
 		f.setArguments(r, field("args"))
 		invoke, store := f.invocation(), sc.resultStore(method, field("result"))
 		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
@@ -94,11 +95,11 @@ func (b *builder) readCall(r *row, field func(string) *syntax.Node) {
 
 func (sc scope) findMethod(n *syntax.Node) (*catalog.Datum, *catalog.Node) {
 	member, ok := n.Scalar(sc.problems, "`member`")
-	if !ok || sc.tree.schemaMissing {
+	if !ok || sc.tree.SchemaMissing {
 		return nil, nil
 	}
 	owner, name, _ := strings.Cut(member, ".")
-	datum := sc.tree.schema.Datum(owner)
+	datum := sc.tree.Schema.Datum(owner)
 	if datum == nil {
 		sc.problems.Error(n.Pos, "unknown-name", "the schema has no record or service %q", owner).
 			Hint("write the member as name.method, where the tree's schema supplies the name")
@@ -113,12 +114,12 @@ func (sc scope) findMethod(n *syntax.Node) (*catalog.Datum, *catalog.Node) {
 }
 
 // setArguments takes a mapping by name, a list by position, or one value for the first field.
-func (f *filling) setArguments(r *row, n *syntax.Node) {
+func (f *filling) setArguments(r *ir.Row, n *syntax.Node) {
 	names := settable(f.spec)
 	call := *r
-	call.name, call.args = f.spec.Name, nil
+	call.Name, call.Args = f.spec.Name, nil
 	if given(n) {
-		call.args = n
+		call.Args = n
 	}
 	written := func(string) *syntax.Node { return nil }
 	if given(n) && n.Kind == syntax.List && len(n.Items) <= len(names) {
@@ -135,9 +136,9 @@ func (f *filling) setArguments(r *row, n *syntax.Node) {
 	}
 	for _, name := range names {
 		if field := f.spec.Field(name); written(name) != nil {
-			f.set(field, written(name), r.state)
+			f.set(field, written(name), r.State)
 		} else if field.Required() {
-			f.problems.Error(r.pos, "unbound-input", "%s needs its `%s`", f.spec.Name, name).Hint("add it under `args`")
+			f.problems.Error(r.Pos, "unbound-input", "%s needs its `%s`", f.spec.Name, name).Hint("add it under `args`")
 		}
 	}
 }

@@ -1,20 +1,14 @@
-// Package compile turns a tree's files into an vm.Program.
-//
-// It works in four passes. The first reads the structure, copying every linked
-// tree into place, and notes what memory each state wants. The second gives the
-// events their shapes. The third lays out the block. Only then are expressions
-// compiled, since their closures hold offsets.
-//
-// A program can be extended by further trees, for slots and for crowds whose
-// agents change trees. Each extension has all four passes to itself after those
-// before it, so every offset and ID of the shorter program holds in the longer
-// one, and a running agent moves over by copying its block.
 package compile
 
 import (
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/events"
+	"github.com/statetree-go/statetree/internal/compile/ir"
+	"github.com/statetree-go/statetree/internal/compile/layout"
+	"github.com/statetree-go/statetree/internal/compile/load"
+	"github.com/statetree-go/statetree/internal/compile/target"
+	"github.com/statetree-go/statetree/internal/compile/warn"
 	"github.com/statetree-go/statetree/internal/diag"
-	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -39,32 +33,26 @@ type builder struct {
 	problems *diag.List
 	options  Options
 	program  *vm.Program
-	top      *tree
+	top      *ir.Tree
 
-	// The parts that the current passes are working on.
-	states []*state
-	trees  []*tree
+	ir.Part // what the current passes are working on
+	events  *events.Table
+	limits  *load.Limits
+	memory  *layout.Memory
+	targets map[*ir.Tree]*target.Resolver
+	builds  map[*ir.Row]func(scope) // what compiles a row's expressions
 
-	slots    []*state // every state with a slot
-	open     map[*syntax.Node]bool
-	sizes    map[*syntax.Node]size // of each definition by itself
-	size     size                  // of the copies so far
-	nesting  int                   // rows that are being read, one inside another
-	overflow bool
+	slots   []*ir.State // every state with a slot
+	open    map[*syntax.Node]bool
+	nesting int // rows that are being read, one inside another
 
-	shapes      map[value.Tag]*payload.Shape
-	boxed       structBuilder
-	scratch     structBuilder
-	zeroFlags   vm.Offset
-	used        map[*syntax.Node]bool // the keys of the declarations that something refers to
-	tags        tagUse
+	used        ir.Used
 	declared    map[*syntax.Node]*catalog.Node
 	usedStubs   map[string]bool
 	nodeFields  map[*catalog.Node][]vm.NodeField
 	overrides   []*Override
+	overrideOf  map[*ir.Tree]*Override // for the trees that fill slots
 	checkUnused bool
-	// alternatives says that other trees will be added to run in place of the main one.
-	alternatives bool
 
 	board   map[string]*vm.Variable // the vars of the blackboard
 	steps   steps
@@ -73,9 +61,9 @@ type builder struct {
 }
 
 // Compile compiles a tree. The unit is nil if problems has gained an error.
-func Compile(source *Source, registry *catalog.Registry, options Options, problems *diag.List) *Unit {
+func Compile(source *load.Source, registry *catalog.Registry, options Options, problems *diag.List) *Unit {
 	b := newBuilder(registry, options, problems)
-	if source.Node == nil || !b.fits(source.definition()) {
+	if source.Node == nil || !b.limits.Fits(source.Node, source, nil) {
 		return nil
 	}
 	b.compileMain(source)
@@ -85,42 +73,46 @@ func Compile(source *Source, registry *catalog.Registry, options Options, proble
 		return nil
 	}
 	unit := b.finish(source, nil)
-	b.warn()
+	warn.Check(b.program, &b.Part, &b.used, problems)
 	unit.warnings = problems.Problems()
 	return unit
 }
 
 func newBuilder(registry *catalog.Registry, options Options, problems *diag.List) *builder {
-	return &builder{
-		registry: registry, universe: registry.Universe(), problems: problems, options: options,
-		program: &vm.Program{
-			Universe: registry.Universe(), States: []*vm.State{nil}, Tasks: []*vm.Task{nil},
-			Closed: true, MaxEvents: defaultMaxEvents,
-		},
-		open: map[*syntax.Node]bool{}, sizes: map[*syntax.Node]size{}, shapes: map[value.Tag]*payload.Shape{},
-		used: map[*syntax.Node]bool{}, declared: map[*syntax.Node]*catalog.Node{}, usedStubs: map[string]bool{},
-		board: map[string]*vm.Variable{}, tags: tagUse{}, written: map[vm.Loc]bool{}, nodeFields: map[*catalog.Node][]vm.NodeField{},
+	program := &vm.Program{
+		Universe: registry.Universe(), States: []*vm.State{nil}, Tasks: []*vm.Task{nil},
+		Closed: true, MaxEvents: defaultMaxEvents,
 	}
+	b := &builder{
+		registry: registry, universe: registry.Universe(), problems: problems, options: options, program: program,
+		limits: load.NewLimits(problems), memory: layout.New(program, problems),
+		targets: map[*ir.Tree]*target.Resolver{}, builds: map[*ir.Row]func(scope){}, overrideOf: map[*ir.Tree]*Override{},
+		open: map[*syntax.Node]bool{}, used: ir.Used{Keys: map[*syntax.Node]bool{}, Tags: map[value.Tag]bool{}},
+		declared: map[*syntax.Node]*catalog.Node{}, usedStubs: map[string]bool{}, nodeFields: map[*catalog.Node][]vm.NodeField{},
+		board: map[string]*vm.Variable{}, written: map[vm.Loc]bool{},
+	}
+	b.events = events.New(program, registry, &b.used, problems)
+	return b
 }
 
-func (b *builder) compileMain(source *Source) {
+func (b *builder) compileMain(source *load.Source) {
 	region := b.newRegion()
-	b.admit(b.sizeOf(source.Node), source.Node.Pos) // it fits
-	b.top = b.readTree(source.definition(), nil, nil, region)
+	b.limits.Admit(source.Node, false, source.Node.Pos) // it fits
+	b.top = b.readTree(definitionOf(source), nil, nil, region)
 	b.program.Name = b.top.Name
 	b.joinBlackboard(b.top)
 	b.program.MaxEvents = source.Node.Get("max_events").Int(b.problems, "`max_events`", defaultMaxEvents, 1, 1<<20)
-	region.Roots = []*vm.State{b.top.Root}
+	region.Roots = []*vm.State{b.top.Tree.Root}
 	if b.checkUnused {
 		b.attachUnusedSubtrees()
 	}
-	if b.readSteps(b.top.root); !b.overflow {
-		b.shapeEvents()
-		b.layOutMain(region)
+	if b.readSteps(b.top.Root); !b.limits.Exceeded {
+		b.events.Shape(b.Trees, b.top.Name)
+		b.limits.Report(b.top.Root.Pos, b.memory.PlaceMain(&b.Part, b.top.Root))
 		b.compileTree(b.top)
 		b.compileSteps()
 	}
-	b.tops = append(b.tops, topTree{tree: b.top, copies: b.trees})
+	b.tops = append(b.tops, topTree{tree: b.top, copies: b.Trees})
 }
 
 func (b *builder) newRegion() *vm.Region {
@@ -129,14 +121,13 @@ func (b *builder) newRegion() *vm.Region {
 	return region
 }
 
-func (b *builder) finish(source *Source, extensions []Extension) *Unit {
+func (b *builder) finish(source *load.Source, extensions []Extension) *Unit {
 	p := b.program
-	p.Boxed, p.Scratch = b.boxed.finish(), b.scratch.finish()
+	b.memory.Finish()
 	p.Finish()
 	unit := &Unit{
-		size:    b.size,
-		program: p, source: source, registry: b.registry, options: b.options, targets: b.top.targets(),
-		extensions: extensions, overrides: b.overrides, extended: map[Extension]*Unit{},
+		program: p, source: source, registry: b.registry, options: b.options, states: b.top.Compiled(),
+		extensions: extensions, overrides: b.overrides, extended: map[Extension]*Unit{}, size: b.limits.Total,
 	}
 	unit.base, p.Owner = unit, unit
 	return unit

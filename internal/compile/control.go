@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -39,8 +40,8 @@ type Variant struct {
 // topTree is a tree that a layer can run.
 type topTree struct {
 	unit   *Unit
-	tree   *tree
-	copies []*tree // itself, and all that came with it
+	tree   *ir.Tree
+	copies []*ir.Tree // itself, and all that came with it
 }
 
 // idleName is not one that a game's tree is likely to have.
@@ -50,7 +51,7 @@ const idleName = "(idle)"
 // declare the vars of blackboard, which may be nil, and a reload takes it for that file.
 func Idle(registry *catalog.Registry, blackboard *Unit, problems *diag.List) *Unit {
 	n := syntax.Parse(idleName, []byte("{name: "+idleName+", events: []}"), problems)
-	source := &Source{path: idleName, shown: idleName, files: &files{}}
+	source := InPlace(n, nil, idleName, idleName, problems)
 	if blackboard != nil {
 		if *source = *blackboard.source; source.Node.Get("vars") != nil {
 			n.Pairs = append(n.Pairs, syntax.Pair{Key: source.Node.Key("vars"), Value: source.Node.Get("vars")})
@@ -90,21 +91,21 @@ func (u *Unit) isIdle(tree *Unit) bool {
 
 // SameFile reports whether two units are one tree, or one of them is the other after an edit.
 func (u *Unit) SameFile(other *Unit) bool {
-	return u.registry == other.registry && u.source.shown == other.source.shown && u.program.Name == other.program.Name
+	return u.registry == other.registry && u.source.Shown == other.source.Shown && u.program.Name == other.program.Name
 }
 
 func (b *builder) addControl(c *Control, idle *Unit) {
 	stack := new(c.Stack)
 	for i, top := range b.tops {
 		callable := vm.NewCallable(b.universe, top.tree.Tree, i)
-		callable.Owner, top.tree.Reach = top.unit, top.tree.Variables
+		callable.Owner, top.tree.Reach = top.unit, top.tree.Tree.Variables
 		if stack.Trees = append(stack.Trees, callable); top.unit == idle {
 			stack.Idle = i
 		}
 	}
-	for _, v := range b.tops[stack.Idle].tree.ordered { // the blackboard's own defaults beat those of the main tree
-		if v.twin != nil {
-			v.twin.Default = v.Default
+	for _, v := range b.tops[stack.Idle].tree.Variables { // the blackboard's own defaults beat those of the main tree
+		if v.SameAs != nil {
+			v.SameAs.Default = v.Default
 		}
 	}
 	b.program.Stack, b.program.Regions[0].KeepsEvents = stack, true
@@ -114,7 +115,7 @@ func (b *builder) addControl(c *Control, idle *Unit) {
 	if len(c.Commands) > 0 {
 		b.bindKeys(c)
 	}
-	b.layOutStack(stack)
+	b.memory.PlaceStack(stack)
 }
 
 func (b *builder) topOf(u *Unit) int {
@@ -138,36 +139,4 @@ func (b *builder) define(command Command) vm.Definition {
 		definition.Variants = append(definition.Variants, call)
 	}
 	return definition
-}
-
-// layOutStack puts the stack after everything else, since an update seldom looks at it.
-func (b *builder) layOutStack(stack *vm.Stack) {
-	end := vm.Offset(b.program.BlockSize)
-	take := func(end *vm.Offset, size, align vm.Offset) vm.Offset {
-		at := (*end + align - 1) / align * align
-		*end = at + size
-		return at
-	}
-	stack.At = take(&end, vm.Offset(vm.StackSize), 4)
-	stack.RootsAt = take(&end, 2*vm.Offset(len(stack.Layers)), 2)
-	stack.Arguments = make([][][]vm.Loc, len(stack.Layers))
-	for layer := range stack.Layers {
-		start := end // a layer holds one tree at a time, so their plain arguments overlap
-		for i := 0; layer != stack.CommandLayer && i < len(stack.Trees); i++ {
-			var places []vm.Loc
-			next := start
-			for _, v := range stack.Trees[i].Params() {
-				if v.Type.Plain() {
-					places = append(places, vm.Loc{Offset: take(&next, vm.Offset(v.Type.Size), vm.Offset(v.Type.Go.Align()))})
-				} else {
-					places = append(places, vm.Loc{Space: b.useSpace(vm.Space{Boxed: true}, diag.Pos{}), Offset: b.boxed.add(v.Type.Go)})
-				}
-			}
-			stack.Arguments[layer], end = append(stack.Arguments[layer], places), max(end, next)
-		}
-	}
-	if stack.Capacity > 0 {
-		stack.LedgerAt = take(&end, vm.Offset(vm.LedgerSize(stack.Capacity)), 8)
-	}
-	b.program.BlockSize = uint32(end)
 }

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -72,7 +73,7 @@ func (u *Unit) Extend(problems *diag.List, more ...Extension) (*Unit, error) {
 
 func (u *Unit) compileWith(all []Extension, problems *diag.List) (*Unit, error) {
 	b := newBuilder(u.registry, u.options, problems)
-	b.alternatives = slices.ContainsFunc(all, func(e Extension) bool { return e.isAlternative() || e.Control != nil })
+	b.memory.Alternatives = slices.ContainsFunc(all, func(e Extension) bool { return e.isAlternative() || e.Control != nil })
 	b.compileMain(u.source)
 	b.tops[0].unit = u.base
 	done := map[slotFilling]bool{}
@@ -113,109 +114,97 @@ func (u *Unit) compileWith(all []Extension, problems *diag.List) (*Unit, error) 
 }
 
 type slotFilling struct {
-	state     *state
+	state     *ir.State
 	extension Extension
 }
 
-func (b *builder) startExtension() { b.states, b.trees = nil, nil }
-
-func (b *builder) addOverride(s *state, e Extension) {
-	d := e.Tree.source.definition()
-	for above := s; above != nil; above = above.user() {
-		if o := above.tree.filledSlot; o != nil && o.Extension == e || above.tree.node == d.node {
-			b.problems.Error(s.node.Get("link").Get("slot").Pos, "link-cycle", "%s would reach itself through this slot", e.Tree.program.Name)
+func (b *builder) addOverride(s *ir.State, e Extension) {
+	d := definitionOf(e.Tree.source)
+	for above := s; above != nil; above = userOf(above) {
+		if o := b.overrideOf[above.Tree]; o != nil && o.Extension == e || above.Tree.Node == d.node {
+			b.problems.Error(s.Node.Get("link").Get("slot").Pos, "link-cycle", "%s would reach itself through this slot", e.Tree.program.Name)
 			return
 		}
 	}
-	if !b.admit(b.sizeOf(d.node), s.pos) {
+	if !b.limits.Admit(d.node, false, s.Pos) {
 		return
 	}
-	b.startExtension()
-	l := b.addLink(s, d, s.node.Get("link"))
-	l.override = &Override{Extension: e, State: s.State, index: len(s.links) - 1, params: map[string]*vm.Argument{}}
-	l.tree.filledSlot, b.overrides = l.override, append(b.overrides, l.override)
-	root := l.tree.root
-	l.Arguments = make([]vm.Argument, len(l.tree.ordered))
-	for _, v := range l.tree.ordered {
+	b.Part = ir.Part{}
+	l := b.addLink(s, d, s.Node.Get("link"))
+	o := &Override{Extension: e, State: s.State, index: len(s.Links) - 1, params: map[string]*vm.Argument{}}
+	b.overrideOf[l.Tree], b.overrides = o, append(b.overrides, o)
+	root := l.Tree.Root
+	l.Arguments = make([]vm.Argument, len(l.Tree.Variables))
+	for _, v := range l.Tree.Variables {
 		if v.Param {
-			argument := &l.Arguments[len(l.override.params)]
+			argument := &l.Arguments[len(o.params)]
 			argument.Name, argument.Type = v.Name, v.Type
-			l.override.params[v.Name] = argument
-			b.wantValue(root, &argument.At, v.Type)
-			root.want(&argument.Given, 1, plain)
-			root.want(&argument.Taken, 1, plain)
+			o.params[v.Name] = argument
+			b.memory.Reserve(root, &argument.At, v.Type)
+			root.Reserve(&argument.Given, 1, ir.Uncleared)
+			root.Reserve(&argument.Taken, 1, ir.Uncleared)
 		}
 	}
-	if l.Arguments = l.Arguments[:len(l.override.params)]; b.layOutExtension(root) {
-		b.compileLink(l, s.scope)
+	if l.Arguments = l.Arguments[:len(o.params)]; b.layOutExtension(root) {
+		b.compileLink(l, scope{builder: b, tree: s.Tree, outputs: s.InScope})
 		b.compileSteps()
 	}
 }
 
-// user is the state above, or the one whose run task holds this root.
-func (s *state) user() *state {
-	if s.parent != nil {
-		return s.parent
+// userOf is the state above, or the one whose run task holds this root.
+func userOf(s *ir.State) *ir.State {
+	if s.Parent != nil {
+		return s.Parent
 	}
-	return s.tree.runner
+	return s.Tree.Runner
 }
 
-func (b *builder) layOutExtension(root *state) bool {
-	if b.readSteps(root); !b.overflow {
-		b.shapeEvents()
-		b.layOut(root, uint64(b.program.BlockSize))
+func (b *builder) layOutExtension(root *ir.State) bool {
+	if b.readSteps(root); !b.limits.Exceeded {
+		b.events.Shape(b.Trees, b.top.Name)
+		b.limits.Report(root.Pos, b.memory.Place(&b.Part, root))
 	}
-	return !b.overflow
+	return !b.limits.Exceeded
 }
 
 // addAlternative adds a tree that agents may run in place of the main one. Vars
 // of the same name are one variable, so they outlive a change of tree.
 func (b *builder) addAlternative(u *Unit) {
-	b.addTop(u, b.program.Regions[0], func(t *tree) { t.Region.Roots = append(t.Region.Roots, t.Root) })
-	b.tops = append(b.tops, topTree{u, b.trees[0], b.trees})
+	b.addTop(u, b.program.Regions[0], func(t *ir.Tree) { t.Region.Roots = append(t.Region.Roots, t.Tree.Root) })
+	b.tops = append(b.tops, topTree{u, b.Trees[0], b.Trees})
 }
 
 // addTop adds a tree that nothing links. It goes by its own schema, so the program needs what any of them does.
-func (b *builder) addTop(u *Unit, region *vm.Region, enlist func(*tree)) {
-	b.admit(b.sizeOf(u.source.Node), u.source.Node.Pos) // past a limit, only the root is read
+func (b *builder) addTop(u *Unit, region *vm.Region, register func(*ir.Tree)) {
+	b.limits.Admit(u.source.Node, false, u.source.Node.Pos) // past a limit, only the root is read
 	main := b.top
 	defer func() { b.top = main }()
-	b.startExtension()
+	b.Part = ir.Part{}
 	b.top = nil
-	t := b.readTree(u.source.definition(), main, nil, region)
-	enlist(t)
+	t := b.readTree(definitionOf(u.source), main, nil, region)
+	register(t)
 	b.program.MaxEvents = max(b.program.MaxEvents, u.program.MaxEvents)
 	b.joinBlackboard(t)
-	if b.layOutExtension(t.root) {
+	if b.layOutExtension(t.Root) {
 		b.compileTree(t)
 		b.compileSteps()
 	}
 }
 
 // joinBlackboard makes each var of a top tree the program's one var of that name.
-func (b *builder) joinBlackboard(t *tree) {
-	for _, v := range t.ordered {
-		v.onBoard = !v.Param
-		switch twin := b.board[v.Name]; {
+func (b *builder) joinBlackboard(t *ir.Tree) {
+	for _, v := range t.Variables {
+		v.OnBoard = !v.Param
+		switch first := b.board[v.Name]; {
 		case v.Param:
 			b.program.Variables = append(b.program.Variables, v.Variable)
-		case twin == nil:
+		case first == nil:
 			b.program.Variables, b.board[v.Name] = append(b.program.Variables, v.Variable), v.Variable
-		case !twin.Type.Same(v.Type) && twin.Type != value.Unknown && v.Type != value.Unknown:
-			b.problems.Error(v.key.Pos, "type-mismatch", "%s is %s here, and %s in another tree of the same agents",
-				v.Name, v.Type.Phrase(), twin.Type.Phrase()).Hint("they share one blackboard, so give it one type, or rename one")
-		case twin.Type.Same(v.Type):
-			v.twin, v.placed = twin, true
-		}
-	}
-}
-
-func (b *builder) placeTwins() {
-	for _, t := range b.trees {
-		for _, v := range t.ordered {
-			if v.twin != nil {
-				v.At = v.twin.At
-			}
+		case !first.Type.Same(v.Type) && first.Type != value.Unknown && v.Type != value.Unknown:
+			b.problems.Error(v.Key.Pos, "type-mismatch", "%s is %s here, and %s in another tree of the same agents",
+				v.Name, v.Type.Phrase(), first.Type.Phrase()).Hint("they share one blackboard, so give it one type, or rename one")
+		case first.Type.Same(v.Type):
+			v.SameAs, v.Placed = first, true
 		}
 	}
 }

@@ -3,23 +3,15 @@ package compile
 import (
 	"slices"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// link is a use of another tree: by link, candidates, run or include.
-type link struct {
-	*vm.Link
-	tree *tree
-	// node holds with, share and a candidate's if. It may be just the tree's name.
-	node     *syntax.Node
-	override *Override // set for a tree that the host can put in a slot
-}
-
 // findLinked reads the name of a tree, or a mapping that has it under `tree`.
-func (b *builder) findLinked(user *tree, n *syntax.Node, what string, keys ...string) (definition, bool) {
+func (b *builder) findLinked(user *ir.Tree, n *syntax.Node, what string, keys ...string) (definition, bool) {
 	included := what == "include"
 	if n.Kind != syntax.Map {
 		return b.findTree(user, n, included)
@@ -30,26 +22,26 @@ func (b *builder) findLinked(user *tree, n *syntax.Node, what string, keys ...st
 	return b.findTree(user, n.Get("tree"), included)
 }
 
-func (b *builder) addLink(s *state, d definition, n *syntax.Node) *link {
-	t := b.readTree(d, s.tree, s, s.Tree.Region)
+func (b *builder) addLink(s *ir.State, d definition, n *syntax.Node) *ir.Link {
+	t := b.readTree(d, s.Tree, s, s.Tree.Region)
 	l := newLink(t, n)
-	s.links, s.Links = append(s.links, l), append(s.Links, l.Link)
+	s.Links, s.State.Links = append(s.Links, l), append(s.State.Links, l.Link)
 	return l
 }
 
-func newLink(t *tree, n *syntax.Node) *link {
-	for _, pair := range pairsOf(n.Get("share")) {
-		if v := t.variables[pair.Key.Text]; v != nil {
-			v.placed = true
+func newLink(t *ir.Tree, n *syntax.Node) *ir.Link {
+	for _, pair := range syntax.PairsOf(n.Get("share")) {
+		if v := t.ByName[pair.Key.Text]; v != nil {
+			v.Placed = true
 		}
 	}
-	return &link{Link: &vm.Link{Tree: t.Tree}, tree: t, node: n}
+	return &ir.Link{Link: &vm.Link{Tree: t.Tree}, Tree: t, Node: n}
 }
 
-func (b *builder) readLinks(s *state) {
-	if n := s.node.Get("link"); n != nil {
-		if d, ok := b.findLinked(s.tree, n, "`link`", "slot"); ok {
-			if s.Slot = b.readTag(n.Get("slot")); s.Slot != 0 {
+func (b *builder) readLinks(s *ir.State) {
+	if n := s.Node.Get("link"); n != nil {
+		if d, ok := b.findLinked(s.Tree, n, "`link`", "slot"); ok {
+			if s.Slot = b.events.Tag(n.Get("slot")); s.Slot != 0 {
 				b.slots = append(b.slots, s)
 			}
 			b.addLink(s, d, n)
@@ -58,7 +50,7 @@ func (b *builder) readLinks(s *state) {
 	}
 	s.Candidates = true
 	var fallback *syntax.Node
-	rows := slices.Clone(s.node.Get("candidates").Sequence(b.problems, "`candidates`"))
+	rows := slices.Clone(s.Node.Get("candidates").Sequence(b.problems, "`candidates`"))
 	rows = slices.DeleteFunc(rows, func(n *syntax.Node) bool {
 		switch {
 		case !n.Get("enabled").Bool(b.problems, "`enabled`", true):
@@ -78,48 +70,48 @@ func (b *builder) readLinks(s *state) {
 		rows = append(rows, fallback)
 	}
 	for _, n := range rows {
-		if d, ok := b.findLinked(s.tree, n, "a candidate", "if", "default", "enabled"); ok {
+		if d, ok := b.findLinked(s.Tree, n, "a candidate", "if", "default", "enabled"); ok {
 			b.addLink(s, d, n)
 		}
 	}
-	s.Candidates = len(s.links) > 0
+	s.Candidates = len(s.Links) > 0
 }
 
-func (b *builder) readRun(r *row, n *syntax.Node) {
-	d, ok := b.findLinked(r.tree, n, "run")
+func (b *builder) readRun(r *ir.Row, n *syntax.Node) {
+	d, ok := b.findLinked(r.Owner, n, "run")
 	switch {
 	case !ok:
 		return
-	case r.usage == asNode:
-		b.problems.Error(r.pos, "bad-state", "a behavior tree cannot run a state tree").Hint("for another behavior tree, write include")
+	case r.Usage == ir.AsNode:
+		b.problems.Error(r.Pos, "bad-state", "a behavior tree cannot run a state tree").Hint("for another behavior tree, write include")
 		return
 	}
 	region := b.newRegion()
-	t := b.readTree(d, r.tree, nil, region)
-	t.runner = r.state
-	region.Roots, region.Task = []*vm.State{t.Root}, r.Task
-	t.root.wantRecord(&region.Head, vm.HeadSize+1, plain)
-	r.link, r.Tree = newLink(t, n), t.Tree
-	r.state.alongside = append(r.state.alongside, t)
+	t := b.readTree(d, r.Owner, nil, region)
+	t.Runner = r.State
+	region.Roots, region.Task = []*vm.State{t.Tree.Root}, r.Task
+	t.Root.ReserveRecord(&region.Head, vm.HeadSize+1, ir.Uncleared)
+	r.Link, r.Tree = newLink(t, n), t.Tree
+	r.State.Alongside = append(r.State.Alongside, t)
 	r.SetRunHooks()
-	r.build = func(sc scope) {
-		b.bindArguments(r.link, sc)
+	b.builds[r] = func(sc scope) {
+		b.bindArguments(r.Link, sc)
 		b.compileTree(t)
 	}
 }
 
 // compileLink compiles a link or a candidate. The scope is the linking state's.
-func (b *builder) compileLink(l *link, sc scope) {
+func (b *builder) compileLink(l *ir.Link, sc scope) {
 	b.bindArguments(l, sc)
-	b.compileTree(l.tree)
+	b.compileTree(l.Tree)
 
 	// The conditions are compiled apart, so that a secret in one leaves the other alone.
 	var conds []*vm.Cond
-	if own := l.node.Get("if"); own != nil {
+	if own := l.Node.Get("if"); own != nil {
 		conds = append(conds, sc.condition(own))
 	}
-	if root := l.tree.node.Get("if"); root != nil {
-		conds = append(conds, scope{builder: b, tree: l.tree, outputs: l.tree.outputs, unstarted: true}.condition(root))
+	if root := l.Tree.Node.Get("if"); root != nil {
+		conds = append(conds, scope{builder: b, tree: l.Tree, outputs: l.Tree.Outputs, unstarted: true}.condition(root))
 	}
 	if len(conds) == 1 {
 		l.Eligible = conds[0]
@@ -131,41 +123,41 @@ func (b *builder) compileLink(l *link, sc scope) {
 }
 
 // bindArguments compiles share and with, and gives the tree its Bind and Refresh.
-func (b *builder) bindArguments(l *link, sc scope) {
-	t := l.tree
-	b.eachArgument(l, "share", func(v *variable, n *syntax.Node) { b.share(l, v, n, sc) })
-	values := map[*variable]*expr.Expr{}
-	b.eachArgument(l, "with", func(v *variable, n *syntax.Node) {
-		if v.placed {
+func (b *builder) bindArguments(l *ir.Link, sc scope) {
+	t := l.Tree
+	b.eachArgument(l, "share", func(v *ir.Variable, n *syntax.Node) { b.share(l, v, n, sc) })
+	values := map[*ir.Variable]*expr.Expr{}
+	b.eachArgument(l, "with", func(v *ir.Variable, n *syntax.Node) {
+		if v.Placed {
 			b.problems.Error(n.Pos, "bad-value", "%s is shared, so it has its value already", v.Name).Hint("keep it under `with` or `share`, and not both")
 			return
 		}
-		values[v], v.preview = sc.compiler().Value(n, v.Type), sc.selecting().compiler().Value(n, v.Type)
-		v.secret = v.secret || values[v].Secret
+		values[v], v.Preview = sc.compiler().Value(n, v.Type), sc.selecting().compiler().Value(n, v.Type)
+		v.Secret = v.Secret || values[v].Secret
 	})
 	var bind, refresh []func(agent)
-	for _, v := range t.ordered {
-		if v.placed {
-			v.preview = expr.Invalid()
-			if v.shared != nil {
-				v.preview = v.place()
+	for _, v := range t.Variables {
+		if v.Placed {
+			v.Preview = expr.Invalid()
+			if v.Shared != nil {
+				v.Preview = v.Place()
 			}
 			continue
 		}
 		e := values[v]
 		if e == nil {
-			e, v.preview, v.unbound = v.initial(), v.initial(), true
+			e, v.Preview, v.Unbound = v.Initial(), v.Initial(), true
 		}
-		v.preview.Secret = v.preview.Secret || v.secret
+		v.Preview.Secret = v.Preview.Secret || v.Secret
 		if !e.Valid() {
 			continue
 		}
 		if e.Const && values[v] != nil {
 			v.Given = v.Type.New()
-			sc.compiler().Store(e, v.Type, v.Given, l.node.Pos)
+			sc.compiler().Store(e, v.Type, v.Given, l.Node.Pos)
 		}
-		assign := v.place().Assign(e, expr.SiteAt("with", l.node.Pos))
-		first, again := l.override.overriding(v, assign)
+		assign := v.Place().Assign(e, expr.SiteAt("with", l.Node.Pos))
+		first, again := b.overrideOf[t].overriding(v, assign)
 		if bind = append(bind, first); v.Param && !e.Const {
 			refresh, t.RefreshReads = append(refresh, again), t.RefreshReads.With(e.Reads)
 		}
@@ -173,34 +165,34 @@ func (b *builder) bindArguments(l *link, sc scope) {
 	t.Bind, t.Refresh = expr.Sequence(bind), expr.Sequence(refresh)
 }
 
-func (b *builder) eachArgument(l *link, key string, use func(*variable, *syntax.Node)) {
-	n := l.node.Get(key)
-	if !n.Mapping(b.problems, "`"+key+"`") || l.tree.namesMissing {
+func (b *builder) eachArgument(l *ir.Link, key string, use func(*ir.Variable, *syntax.Node)) {
+	n := l.Node.Get(key)
+	if !n.Mapping(b.problems, "`"+key+"`") || l.Tree.NamesMissing {
 		return
 	}
 	for _, pair := range n.Pairs {
-		if v := l.tree.variables[pair.Key.Text]; v != nil {
+		if v := l.Tree.ByName[pair.Key.Text]; v != nil {
 			use(v, pair.Value)
 			continue
 		}
 		var names []string
-		for _, v := range l.tree.ordered {
+		for _, v := range l.Tree.Variables {
 			names = append(names, v.Name)
 		}
-		b.problems.Error(pair.Key.Pos, "unknown-name", "%s has no param or var %q", l.tree.Name, pair.Key.Text).Suggest(pair.Key.Text, names)
+		b.problems.Error(pair.Key.Pos, "unknown-name", "%s has no param or var %q", l.Tree.Name, pair.Key.Text).Suggest(pair.Key.Text, names)
 	}
 }
 
-func (b *builder) share(l *link, theirs *variable, n *syntax.Node, sc scope) {
-	theirs.shared = expr.Invalid()
+func (b *builder) share(l *ir.Link, theirs *ir.Variable, n *syntax.Node, sc scope) {
+	theirs.Shared = expr.Invalid()
 	switch ours := sc.compiler().Place(n); {
 	case theirs.Param:
-		b.problems.Error(n.Pos, "read-only", "%s is a param of %s, so it cannot be shared", theirs.Name, l.tree.Name).Hint("bind it under `with`")
+		b.problems.Error(n.Pos, "read-only", "%s is a param of %s, so it cannot be shared", theirs.Name, l.Tree.Name).Hint("bind it under `with`")
 	case !ours.Valid() || theirs.Type == value.Unknown:
 	case !ours.Type.Same(theirs.Type):
-		b.problems.Error(n.Pos, "type-mismatch", "%s is %s, and %s of %s is %s", n.Text, ours.Type.Phrase(), theirs.Name, l.tree.Name, theirs.Type.Phrase()).
+		b.problems.Error(n.Pos, "type-mismatch", "%s is %s, and %s of %s is %s", n.Text, ours.Type.Phrase(), theirs.Name, l.Tree.Name, theirs.Type.Phrase()).
 			Hint("a shared var has one type; to pass a copy, use `with`")
 	default:
-		theirs.shared = ours
+		theirs.Shared = ours
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -58,29 +59,20 @@ func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
 }
 
 // set gives a field what a row wrote for it.
-func (f *filling) set(field *catalog.Field, n *syntax.Node, s *state) {
+func (f *filling) set(field *catalog.Field, n *syntax.Node, s *ir.State) {
 	switch {
 	case field.Role == catalog.Ref:
 		f.setRef(field, n)
 	case field.Meaning == catalog.Target:
-		target := f.readTarget(s, n)
-		if target == vm.ToNext {
-			s.requested = append(s.requested, s.Next())
-		} else if target > 0 {
-			s.requested = append(s.requested, f.program.States[target])
-			target = f.program.States[target].AsTarget()
-		} else if target == vm.ToFinish {
-			f.badTransition(n.Pos, "`finish` is for a row with `on`").Hint("write succeed or fail")
-		}
-		*(*vm.Target)(f.at(field)) = target
+		*(*vm.Target)(f.at(field)) = f.targets[s.Tree].Request(s, n)
 	case field.Meaning == catalog.Delegate:
-		*(*value.Tag)(f.at(field)) = f.delegate(f.tree, n)
+		*(*value.Tag)(f.at(field)) = f.events.Delegate(f.tree, n)
 	case field.Type.Kind == value.KindString:
 		f.setValue(field, f.compiler().Text(n), n.Pos)
 	default:
 		e := f.compiler().Value(n, field.Type)
 		if e.Const && e.Type.Kind == value.KindTag { // the node may well send it, or wait for it
-			f.tags.add(&f.universe.Tags, value.Tag(e.Int(nil)))
+			f.used.AddTag(&f.universe.Tags, value.Tag(e.Int(nil)))
 		}
 		f.setValue(field, e, n.Pos)
 	}
@@ -141,12 +133,12 @@ func settable(spec *catalog.Node) (names []string) {
 	return names
 }
 
-func (b *builder) readGameNode(r *row, spec *catalog.Node) {
-	b.checkAllowed(spec, r.pos)
-	r.state.usesGame = true
+func (b *builder) readGameNode(r *ir.Row, spec *catalog.Node) {
+	b.checkAllowed(spec, r.Pos)
+	r.State.UsesGame = true
 	hooks := spec.Hooks
-	hooks.ID, hooks.Site, hooks.State = r.ID, r.Site, r.State
-	*r.Task, r.spec = hooks, spec
+	hooks.ID, hooks.Site, hooks.State = r.ID, r.Site, r.Task.State
+	*r.Task, r.Spec = hooks, spec
 	var field func(string) *syntax.Node
 	if spec.Kind == catalog.Composite || spec.Kind == catalog.Decorator {
 		r.Flow = vm.FlowCustom
@@ -154,8 +146,8 @@ func (b *builder) readGameNode(r *row, spec *catalog.Node) {
 	} else {
 		field = b.fields(r, settable(spec)...)
 	}
-	r.shared = spec.Unchanging && !slices.ContainsFunc(spec.Fields, func(f catalog.Field) bool { return mayBeBound(f, field(f.Name)) })
-	r.build = func(sc scope) { b.compileGameNode(r, field, sc) }
+	r.Constant = spec.Unchanging && !slices.ContainsFunc(spec.Fields, func(f catalog.Field) bool { return mayBeBound(f, field(f.Name)) })
+	b.builds[r] = func(sc scope) { b.compileGameNode(r, field, sc) }
 }
 
 // mayBeBound is asked before names have a meaning, so only a literal is sure to be constant.
@@ -164,47 +156,47 @@ func mayBeBound(field catalog.Field, written *syntax.Node) bool {
 	return isValue && written != nil && !expr.IsLiteral(written)
 }
 
-func (b *builder) compileGameNode(r *row, written func(string) *syntax.Node, sc scope) {
-	f := sc.newFilling(r.spec, r.pos)
-	for i := range r.spec.Fields {
-		field := &r.spec.Fields[i]
+func (b *builder) compileGameNode(r *ir.Row, written func(string) *syntax.Node, sc scope) {
+	f := sc.newFilling(r.Spec, r.Pos)
+	for i := range r.Spec.Fields {
+		field := &r.Spec.Fields[i]
 		switch n := written(field.Name); {
 		case !field.Settable():
 		case n != nil:
-			f.set(field, n, r.state)
+			f.set(field, n, r.State)
 		case field.Required():
 			b.need(r, written, field.Name)
 			f.bound[field.Name] = true
 		case field.Default != nil && (field.Meaning != catalog.PlainValue || field.Role == catalog.Ref):
 			// Such a default names something, so it means what it would in the row.
-			f.set(field, &syntax.Node{Kind: syntax.Scalar, Text: field.Default.Text, Pos: r.pos}, r.state)
+			f.set(field, &syntax.Node{Kind: syntax.Scalar, Text: field.Default.Text, Pos: r.Pos}, r.State)
 		}
 	}
 	f.check(func(field string) diag.Pos {
 		if n := written(field); n != nil {
 			return n.Pos
 		}
-		return r.pos
+		return r.Pos
 	})
-	if r.shared {
+	if r.Constant {
 		r.Shared = f.template
-	} else if r.spec.Data.Size > 0 {
+	} else if r.Spec.Data.Size > 0 {
 		r.Template = f.template
 	}
-	if r.spec.StandIn {
+	if r.Spec.StandIn {
 		b.standIn(r, sc)
 	}
 	if len(f.bindings) > 0 {
-		r.bindWith(f.bind())
+		bindWith(r, f.bind())
 	} else {
 		r.BindOnExit = false
 	}
 }
 
-func (r *row) bindWith(bind func(agent, unsafe.Pointer)) {
+func bindWith(r *ir.Row, bind func(agent, unsafe.Pointer)) {
 	data := r.Data
 	r.Bind = func(a agent) { bind(a, a.At(data)) }
-	if r.spec.BindOnce {
+	if r.Spec.BindOnce {
 		return
 	}
 	r.TickBatch = nil // a batch has no moment at which to refresh each agent's fields

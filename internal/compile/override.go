@@ -3,6 +3,7 @@ package compile
 import (
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -18,14 +19,14 @@ type Override struct {
 
 // overriding lets a reference's value for a param beat what assign would give
 // it. It returns the action for the tree's start and that for each update.
-func (o *Override) overriding(v *variable, assign func(agent)) (first, again func(agent)) {
+func (o *Override) overriding(v *ir.Variable, assign func(agent)) (first, again func(agent)) {
 	if o == nil || !v.Param {
 		return assign, assign
 	}
-	argument, usual := o.params[v.Name], v.preview
+	argument, usual := o.params[v.Name], v.Preview
 	given := func(a agent) bool { return *vm.Cell[bool](a, argument.Given) }
 	if usual.Valid() {
-		v.preview = expr.Either(given, expr.Indirect(v.Type, func(a agent) unsafe.Pointer { return a.At(argument.At) }), usual)
+		v.Preview = expr.Either(given, expr.Indirect(v.Type, func(a agent) unsafe.Pointer { return a.At(argument.At) }), usual)
 	}
 	again = func(a agent) {
 		if !*vm.Cell[bool](a, argument.Taken) {

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -47,7 +47,12 @@ type recipeExtension struct {
 func (u *Unit) Recipe() (*Recipe, error) {
 	r, trees := &Recipe{}, u.Trees()
 	for _, tree := range trees {
-		own := RecipeTree{Files: tree.source.texts(), Idle: u.isIdle(tree)}
+		own := RecipeTree{Idle: u.isIdle(tree)}
+		if tree.source.IsFile() {
+			for _, text := range tree.source.Texts() {
+				own.Files = append(own.Files, RecipeFile(text))
+			}
+		}
 		if own.Files == nil && !own.Idle || tree.options.Stubs != nil {
 			return nil, fmt.Errorf("%s is a scenario's tree, and has no file of its own", tree.program.Name)
 		}
@@ -68,34 +73,21 @@ func (u *Unit) Recipe() (*Recipe, error) {
 	return r, nil
 }
 
-func (s *Source) texts() (all []RecipeFile) {
-	if s.files.byPath[s.path] == nil {
-		return nil
-	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files.byPath)), func(name string) bool { return name == s.path })
-	for _, name := range append([]string{s.path}, others...) {
-		if file := s.files.byPath[name]; file.Node != nil {
-			all = append(all, RecipeFile{name, file.shown, file.Node.Pos.File.Text()})
-		}
-	}
-	return all
-}
-
 var errBadRecipe = fmt.Errorf("%w: its trees do not fit together", vm.ErrDamaged)
 
-// Cook compiles the unit again. It returns nil and no error if problems has the errors.
-func (r *Recipe) Cook(registry *catalog.Registry, problems *diag.List) (*Unit, error) {
-	trees, total := []*Unit{nil}, size{}
+// Compile compiles the unit again. It returns nil and no error if problems has the errors.
+func (r *Recipe) Compile(registry *catalog.Registry, problems *diag.List) (*Unit, error) {
+	trees, total := []*Unit{nil}, load.Size{}
 	for _, tree := range r.Trees {
 		// The trees were joined in one program, so together they have the limits of one.
-		if len(tree.Files) == 0 && !tree.Idle || total.excess(maxCopiedBytes) != "" {
+		if len(tree.Files) == 0 && !tree.Idle || total.TooLarge() {
 			return nil, errBadRecipe
 		}
-		unit := tree.cook(registry, problems)
+		unit := tree.compile(registry, problems)
 		if problems.Failed() {
 			return nil, nil
 		}
-		trees, total = append(trees, unit), total.plus(unit.size)
+		trees, total = append(trees, unit), total.Plus(unit.size)
 	}
 	var extensions []Extension
 	for n, e := range r.Extensions {
@@ -104,7 +96,7 @@ func (r *Recipe) Cook(registry *catalog.Registry, problems *diag.List) (*Unit, e
 			own.Slot = registry.Universe().Tags.Intern(e.Slot)
 		}
 		if e.Control != nil {
-			own.Control, err = e.Control.cook(trees, extensions, own)
+			own.Control, err = e.Control.compile(trees, extensions, own)
 			if slices.ContainsFunc(r.Extensions[:n], func(e recipeExtension) bool { return e.Control != nil }) {
 				err = errBadRecipe
 			}
@@ -127,20 +119,18 @@ func treeAt(trees []*Unit, place int) *Unit {
 	return trees[place]
 }
 
-func (tree RecipeTree) cook(registry *catalog.Registry, problems *diag.List) *Unit {
+func (tree RecipeTree) compile(registry *catalog.Registry, problems *diag.List) *Unit {
 	if len(tree.Files) == 0 {
 		return Idle(registry, nil, problems)
 	}
-	all := newFiles(embed.FS{}) // an empty file system
+	var texts []load.Text
 	for _, file := range tree.Files {
-		all.add(file.Path, file.Shown, []byte(file.Text), problems)
+		texts = append(texts, load.Text(file))
 	}
-	for _, file := range tree.Files {
-		if all.byPath[file.Path].parse(problems); all.byPath[file.Path].Node == nil {
-			return nil
-		}
+	source := load.NewFiles(embed.FS{}, skim).FromTexts(texts, problems) // an empty file system
+	if source == nil {
+		return nil
 	}
-	source := all.byPath[tree.Files[0].Path]
 	if tree.Idle {
 		return Idle(registry, &Unit{source: source}, problems)
 	}

@@ -76,8 +76,8 @@ func (v Variant) params() (form.Doc, error) {
 	return doc, nil
 }
 
-// cook checks again what package control has, since the file may hold anything.
-func (r *recipeControl) cook(trees []*Unit, before []Extension, own Extension) (*Control, error) {
+// compile checks again what package control has, since the file may hold anything.
+func (r *recipeControl) compile(trees []*Unit, before []Extension, own Extension) (*Control, error) {
 	isTop := func(tree *Unit) bool {
 		return tree != nil && (tree == trees[1] || slices.Contains(before, Extension{Tree: tree}))
 	}
@@ -95,14 +95,14 @@ func (r *recipeControl) cook(trees []*Unit, before []Extension, own Extension) (
 	}
 	for _, command := range r.Commands {
 		sound = sound && len(command.Variants) > 0 && len(command.Variants) <= vm.MaxVariants
-		cooked := Command{Name: command.Name, Range: command.Range, Custom: command.Custom, Variants: make([]Variant, len(command.Variants))}
+		compiled := Command{Name: command.Name, Range: command.Range, Custom: command.Custom, Variants: make([]Variant, len(command.Variants))}
 		for i := 0; sound && i < len(command.Variants) && !command.Custom; i++ {
 			tree := treeAt(trees, command.Variants[i].Tree)
 			if sound = isTop(tree) && r.CommandLayer > 0; sound {
-				cooked.Variants[i] = Variant{tree, tree.settingsOf(command.Variants[i].Params)}
+				compiled.Variants[i] = Variant{tree, tree.settingsOf(command.Variants[i].Params)}
 			}
 		}
-		c.Commands = append(c.Commands, cooked)
+		c.Commands = append(c.Commands, compiled)
 	}
 	if !sound {
 		return nil, errBadRecipe

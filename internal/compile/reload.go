@@ -60,8 +60,8 @@ func (u *Unit) Older(edited *Unit) *Unit {
 // The name of a file is not enough: orc/brain is no version of elf/brain. But
 // a tree that was embedded is the one on disk whose path ends with its own.
 func (u *Unit) isNamesake(other *Unit) bool {
-	named := func(tree *Unit) bool { return tree.source.name != "" || given(tree.source.Node.Get("name")) }
-	a, b := "/"+u.source.path, "/"+other.source.path
+	named := func(tree *Unit) bool { return tree.source.Name != "" || given(tree.source.Node.Get("name")) }
+	a, b := "/"+u.source.Path, "/"+other.source.Path
 	return u.program.Name == other.program.Name && (named(u) || named(other) || strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
 }
 

@@ -4,92 +4,53 @@ import (
 	"slices"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
-	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// row is a task, an evaluator or a behavior tree node.
-type row struct {
-	*vm.Task
-	state *state
-	tree  *tree // whose names it sees: the state's, or an included one
-	usage usage
-
-	node       *syntax.Node // the whole row
-	name       string       // of its node
-	pos        diag.Pos
-	args       *syntax.Node // nil if it is only a name
-	as         *syntax.Node
-	firstField string // what args fills, if it is no mapping of fields
-
-	stock    *stock.Node   // nil for a node of the game's
-	spec     *catalog.Node // nil for a stock node without outputs
-	shared   bool          // its data is the same for every agent, for ever
-	refused  bool          // its node is unknown
-	misspelt bool          // it has a key that may be the very field that it lacks
-	children []*row
-	link     *link   // of run and include
-	steps    []*step // of dispatch and enqueue
-	// build compiles a stock node's expressions.
-	build func(scope)
-}
-
-// usage is the list that a row stands in.
-type usage uint8
-
-const (
-	asBody usage = iota
-	asEnter
-	asExit
-	asInOrder
-	asInstant
-	asEvaluator
-	asNode
-)
-
 // readGroup reads enter, tasks or exit.
-func (b *builder) readGroup(s *state, g *vm.Group, key string, use usage) []*row {
-	n := s.node.Get(key)
-	passing := use == asExit
+func (b *builder) readGroup(s *ir.State, g *vm.Group, key string, use ir.Usage) []*ir.Row {
+	n := s.Node.Get(key)
+	passing := use == ir.AsExit
 	if ordered := n.Get("in_order"); ordered != nil {
 		n.Mapping(b.problems, "`"+key+"`", "in_order")
-		n, use = ordered, asInOrder
+		n, use = ordered, ir.AsInOrder
 	}
-	var rows []*row
+	var rows []*ir.Row
 	for _, item := range n.Sequence(b.problems, "`"+key+"`") {
-		if r := b.readRow(s.tree, s, item, use); r != nil {
+		if r := b.readRow(s.Tree, s, item, use); r != nil {
 			rows, g.Tasks = append(rows, r), append(g.Tasks, r.Task)
 			if !r.Background && !r.Hold {
 				g.Needed++
 			}
 		}
 	}
-	if g.InOrder = use == asInOrder && len(rows) > 0; g.InOrder && !passing {
-		s.want(&g.Cursor, 4, plain)
+	if g.InOrder = use == ir.AsInOrder && len(rows) > 0; g.InOrder && !passing {
+		s.Reserve(&g.Cursor, 4, ir.Uncleared)
 	}
 	if passing {
 		s.Passing = append(s.Passing, g.Tasks...)
 	} else {
 		s.Tasks = append(s.Tasks, g.Tasks...)
 	}
-	if schema := b.top.schema; schema != nil && schema.OneTask && key == "tasks" && len(rows) > 1 {
-		b.violation(rows[1].pos, "allows one task in a state")
+	if schema := b.top.Schema; schema != nil && schema.OneTask && key == "tasks" && len(rows) > 1 {
+		b.violation(rows[1].Pos, "allows one task in a state")
 	}
 	return rows
 }
 
 // readInstants reads cleanup or do.
-func (b *builder) readInstants(s *state, n *syntax.Node, what string) (rows []*row, tasks []*vm.Task) {
+func (b *builder) readInstants(s *ir.State, n *syntax.Node, what string) (rows []*ir.Row, tasks []*vm.Task) {
 	for _, item := range n.Sequence(b.problems, what) {
-		r := b.readRow(s.tree, s, item, asInstant)
+		r := b.readRow(s.Tree, s, item, ir.AsInstant)
 		if r == nil {
 			continue
 		}
-		if !r.Instant && !r.refused {
-			b.problems.Error(r.pos, "bad-state", "%s can last longer than one call, so it cannot stand in %s", r.name, what).
+		if !r.Instant && !r.Refused {
+			b.problems.Error(r.Pos, "bad-state", "%s can last longer than one call, so it cannot stand in %s", r.Name, what).
 				Hint("move it to `exit` or to a state; if it is a Go task that finishes in Enter, register it as instant")
 		}
 		rows, tasks = append(rows, r), append(tasks, r.Task)
@@ -98,9 +59,9 @@ func (b *builder) readInstants(s *state, n *syntax.Node, what string) (rows []*r
 	return rows, tasks
 }
 
-func (b *builder) newRow(t *tree, s *state, name string, pos diag.Pos) *row {
-	r := &row{Task: b.newTask(name, pos), state: s, tree: t, name: name, pos: pos}
-	r.State = s.State
+func (b *builder) newRow(t *ir.Tree, s *ir.State, name string, pos diag.Pos) *ir.Row {
+	r := &ir.Row{Task: b.newTask(name, pos), State: s, Owner: t, Name: name, Pos: pos}
+	r.Task.State = s.State
 	return r
 }
 
@@ -111,31 +72,30 @@ func (b *builder) newTask(name string, pos diag.Pos) *vm.Task {
 }
 
 // readRow is nil for a row that is disabled, or too wrong to say more about.
-func (b *builder) readRow(t *tree, s *state, n *syntax.Node, use usage) *row {
+func (b *builder) readRow(t *ir.Tree, s *ir.State, n *syntax.Node, use ir.Usage) *ir.Row {
 	key, args := b.nodeKey(n, use)
-	if key == nil || b.overflow || !n.Get("enabled").Bool(b.problems, "`enabled`", true) {
+	if key == nil || b.limits.Exceeded || !n.Get("enabled").Bool(b.problems, "`enabled`", true) {
 		return nil
 	}
 	r := b.newRow(t, s, key.Text, key.Pos)
-	r.node, r.args, r.usage = n, args, use
-	if b.nesting++; b.nesting > maxNesting {
-		b.tooLarge(r.pos, tooNested)
-	}
+	r.Node, r.Args, r.Usage = n, args, use
+	b.nesting++
+	b.limits.CheckNesting(b.nesting, r.Pos)
 	b.readNode(r)
 	b.nesting--
 	b.readRowKeys(r)
 	if r.Keep { // a restart clears the state's own marks
-		s.tree.root.want(&r.Mark, 1, cleared)
+		s.Tree.Root.Reserve(&r.Mark, 1, ir.Cleared)
 	} else {
-		s.want(&r.Mark, 1, cleared)
+		s.Reserve(&r.Mark, 1, ir.Cleared)
 	}
-	if r.Written = b.describeRow(r); r.spec != nil {
-		r.DataType = r.spec.Data
-		b.checkStorage(t, "the data of "+r.name, r.DataType, r.pos)
-		if r.shared = r.shared && r.as == nil; !r.shared { // a ref could write to a row with a name
-			b.wantValue(s, &r.Data, r.DataType)
+	if r.Written = b.describeRow(r); r.Spec != nil {
+		r.DataType = r.Spec.Data
+		t.CheckStorage("the data of "+r.Name, r.DataType, r.Pos, b.problems)
+		if r.Constant = r.Constant && r.As == nil; !r.Constant { // a ref could write to a row with a name
+			b.memory.Reserve(s, &r.Data, r.DataType)
 		}
-		if r.as != nil {
+		if r.As != nil {
 			s.Outputs = append(s.Outputs, r.Task)
 		}
 	}
@@ -143,7 +103,7 @@ func (b *builder) readRow(t *tree, s *state, n *syntax.Node, use usage) *row {
 }
 
 // nodeKey finds the one key of a row that names its node.
-func (b *builder) nodeKey(n *syntax.Node, use usage) (key, args *syntax.Node) {
+func (b *builder) nodeKey(n *syntax.Node, use ir.Usage) (key, args *syntax.Node) {
 	switch n.Kind {
 	case syntax.Scalar:
 		return n, nil
@@ -162,7 +122,7 @@ func (b *builder) nodeKey(n *syntax.Node, use usage) (key, args *syntax.Node) {
 	isNode := func(pair syntax.Pair) bool { return b.isNodeName(pair.Key.Text) }
 	chosen := nodes[max(0, slices.IndexFunc(nodes, isNode))]
 	allowed := []string{chosen.Key.Text, "as", "enabled", "background", "hold", "keep"}
-	if use == asEvaluator {
+	if use == ir.AsEvaluator {
 		allowed = []string{chosen.Key.Text, "as", "enabled", "every"}
 	}
 	for _, other := range nodes {
@@ -179,21 +139,21 @@ func (b *builder) nodeKey(n *syntax.Node, use usage) (key, args *syntax.Node) {
 	return chosen.Key, args
 }
 
-func (b *builder) readRowKeys(r *row) {
-	n := r.node
+func (b *builder) readRowKeys(r *ir.Row) {
+	n := r.Node
 	if as := n.Get("as"); as != nil {
-		if _, ok := as.Scalar(b.problems, "`as`"); ok && b.checkNewName(r.tree, as) {
-			r.as, r.Site.Name = as, as.Text
+		if _, ok := as.Scalar(b.problems, "`as`"); ok && b.checkNewName(r.Owner, as) {
+			r.As, r.Site.Name = as, as.Text
 		}
 	}
-	if r.usage == asEvaluator {
+	if r.Usage == ir.AsEvaluator {
 		if n.Get("every") != nil {
-			r.state.want(&r.Timer, 8, plain)
-			r.state.want(&r.Place, 8, plain)
+			r.State.Reserve(&r.Timer, 8, ir.Uncleared)
+			r.State.Reserve(&r.Place, 8, ir.Uncleared)
 		}
 		return
 	}
-	together := r.usage == asBody || r.usage == asEnter || r.usage == asExit
+	together := r.Usage == ir.AsBody || r.Usage == ir.AsEnter || r.Usage == ir.AsExit
 	flag := func(key string, absent bool) bool {
 		set := n.Get(key).Bool(b.problems, "`"+key+"`", absent)
 		if set && !together && n.Get(key) != nil {
@@ -203,10 +163,10 @@ func (b *builder) readRowKeys(r *row) {
 		return set && together
 	}
 	r.Background, r.Hold = flag("background", false), flag("hold", false)
-	r.Keep = flag("keep", r.Keep) && r.usage == asBody
+	r.Keep = flag("keep", r.Keep) && r.Usage == ir.AsBody
 }
 
-func (b *builder) compileRows(rows []*row, sc scope) scope {
+func (b *builder) compileRows(rows []*ir.Row, sc scope) scope {
 	for _, r := range rows {
 		sc = b.compileRow(r, sc)
 	}
@@ -214,21 +174,21 @@ func (b *builder) compileRows(rows []*row, sc scope) scope {
 }
 
 // compileRow compiles a row and its children, and returns the scope of the rows after it.
-func (b *builder) compileRow(r *row, sc scope) scope {
-	if r.build != nil {
-		r.build(sc)
+func (b *builder) compileRow(r *ir.Row, sc scope) scope {
+	if build := b.builds[r]; build != nil {
+		build(sc)
 	}
-	if every := r.node.Get("every"); every != nil && r.usage == asEvaluator {
+	if every := r.Node.Get("every"); every != nil && r.Usage == ir.AsEvaluator {
 		r.Period = sc.interval(every)
 	}
-	if r.as != nil {
-		if namesake := sc.outputs.find(r.as.Text); namesake != nil && namesake.state == r.state {
-			b.problems.Error(r.as.Pos, "duplicate-name", "a row is called %q already, on line %d", r.as.Text, namesake.as.Pos.Line).Hint("rename one")
+	if r.As != nil {
+		if namesake := sc.outputs.Find(r.As.Text); namesake != nil && namesake.State == r.State {
+			b.problems.Error(r.As.Pos, "duplicate-name", "a row is called %q already, on line %d", r.As.Text, namesake.As.Pos.Line).Hint("rename one")
 		}
-		sc.outputs, r.tree.rowNames[r.as.Text] = sc.outputs.with(r), true
+		sc.outputs, r.Owner.RowNames[r.As.Text] = sc.outputs.With(r), true
 	}
 	if r.Flow == vm.FlowInclude {
 		return sc // its nodes have their own file's names
 	}
-	return b.compileRows(r.children, sc)
+	return b.compileRows(r.Children, sc)
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -17,8 +18,8 @@ import (
 // so narrowing it for one expression changes nothing for the next.
 type scope struct {
 	*builder
-	tree    *tree
-	outputs *output
+	tree    *ir.Tree
+	outputs *ir.Output
 	event   *expr.Expr
 
 	// early says that selection evaluates the expression, when the states whose
@@ -46,41 +47,41 @@ func (sc scope) Lookup(name string) *expr.Expr {
 		return sc.event
 	}
 	outputs := sc.outputs
-	for t := sc.tree; t != nil; t = t.outer {
+	for t := sc.tree; t != nil; t = t.Outer {
 		unstarted := sc.unstarted && t == sc.tree
 		if t != sc.tree {
-			outputs = t.outputs
+			outputs = t.Outputs
 		}
-		if t.rowNames[name] {
-			if r := outputs.find(name); r != nil {
+		if t.RowNames[name] {
+			if r := outputs.Find(name); r != nil {
 				return sc.rowValue(r, unstarted)
 			}
 		}
-		if v := t.variables[name]; v != nil {
-			if sc.used[v.key] = true; unstarted {
-				return v.preview
+		if v := t.ByName[name]; v != nil {
+			if sc.used.Keys[v.Key] = true; unstarted {
+				return v.Preview
 			}
-			return v.place()
+			return v.Place()
 		}
 	}
-	if datum := sc.tree.schema.Datum(name); datum != nil {
-		return sc.datumValue(datum, sc.tree.node.Pos)
+	if datum := sc.tree.Schema.Datum(name); datum != nil {
+		return sc.datumValue(datum, sc.tree.Node.Pos)
 	}
-	if (sc.tree.schemaMissing || sc.tree.namesMissing) && !expr.IsReserved(name) {
+	if (sc.tree.SchemaMissing || sc.tree.NamesMissing) && !expr.IsReserved(name) {
 		return expr.Invalid()
 	}
 	return nil
 }
 
 // rowValue is the name of a row, whose members are its outputs.
-func (sc scope) rowValue(r *row, unstarted bool) *expr.Expr {
-	if r.spec == nil && r.refused {
+func (sc scope) rowValue(r *ir.Row, unstarted bool) *expr.Expr {
+	if r.Spec == nil && r.Refused {
 		return expr.Invalid()
 	}
 	var fields []catalog.Field
 	var names []string
-	if r.spec != nil {
-		for _, field := range r.spec.Fields {
+	if r.Spec != nil {
+		for _, field := range r.Spec.Fields {
 			if field.Role == catalog.Output || sc.refs && field.Meaning == catalog.PlainValue && field.Settable() && field.Role != catalog.Ref {
 				fields, names = append(fields, field), append(names, field.Name)
 			}
@@ -93,12 +94,12 @@ func (sc scope) rowValue(r *row, unstarted bool) *expr.Expr {
 		}
 		return sc.fieldValue(r, &fields[at], unstarted)
 	}
-	return &expr.Expr{Type: value.Unknown, Members: &expr.Bundle{What: "the row " + r.as.Text, Names: names, Get: get}}
+	return &expr.Expr{Type: value.Unknown, Members: &expr.Bundle{What: "the row " + r.As.Text, Names: names, Get: get}}
 }
 
-func (sc scope) fieldValue(r *row, field *catalog.Field, unstarted bool) *expr.Expr {
-	initial := unsafe.Add(r.spec.Template, field.Offset)
-	at, owner := vm.Loc{Space: r.Data.Space, Offset: r.Data.Offset + vm.Offset(field.Offset)}, r.State
+func (sc scope) fieldValue(r *ir.Row, field *catalog.Field, unstarted bool) *expr.Expr {
+	initial := unsafe.Add(r.Spec.Template, field.Offset)
+	at, owner := vm.Loc{Space: r.Data.Space, Offset: r.Data.Offset + vm.Offset(field.Offset)}, r.Task.State
 	switch {
 	case unstarted:
 		return expr.Constant(field.Type, initial)
@@ -121,16 +122,16 @@ func (sc scope) Names() []string {
 	if sc.problems.Full() {
 		return nil
 	}
-	for o := sc.outputs; o != nil; o = o.earlier {
-		names = append(names, o.row.as.Text)
+	for o := sc.outputs; o != nil; o = o.Earlier {
+		names = append(names, o.Row.As.Text)
 	}
-	for t := sc.tree; t != nil; t = t.outer {
-		for _, v := range t.ordered {
+	for t := sc.tree; t != nil; t = t.Outer {
+		for _, v := range t.Variables {
 			names = append(names, v.Name)
 		}
 	}
-	for i := 0; sc.tree.schema != nil && i < len(sc.tree.schema.Data); i++ {
-		names = append(names, sc.tree.schema.Data[i].Name)
+	for i := 0; sc.tree.Schema != nil && i < len(sc.tree.Schema.Data); i++ {
+		names = append(names, sc.tree.Schema.Data[i].Name)
 	}
 	return names
 }
@@ -138,8 +139,8 @@ func (sc scope) Names() []string {
 // Enums lists the enums of the variables in scope, and the registered ones.
 func (sc scope) Enums() []*value.Type {
 	var enums []*value.Type
-	for t := sc.tree; t != nil; t = t.outer {
-		enums = append(enums, t.enums...)
+	for t := sc.tree; t != nil; t = t.Outer {
+		enums = append(enums, t.Enums...)
 	}
 	for _, name := range sc.registry.TypeNames() {
 		enums = append(enums, sc.registry.Type(name))

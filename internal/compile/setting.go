@@ -65,3 +65,12 @@ func Store(p *vm.Program, variable *vm.Variable, at unsafe.Pointer, as *value.Ty
 	}
 	return nil
 }
+
+// ReferenceTo turns a statetree.Runnable into its statetree.Reference, for each
+// package that takes one. Nil gives the zero reference, whose Check says what is wrong.
+func ReferenceTo[Setting, Reference any](runnable interface{ With(...Setting) Reference }) (r Reference) {
+	if runnable != nil {
+		r = runnable.With()
+	}
+	return r
+}

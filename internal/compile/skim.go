@@ -3,27 +3,21 @@ package compile
 import (
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/syntax"
 )
 
-// skimmed is what a file shows before it is parsed.
-type skimmed struct {
-	size               // as it is spelt out, its subtrees included
-	ownStates int      // those outside its subtrees
-	links     []string // the paths that its states link in the plain ways
-}
-
-func skim(d *syntax.Document) (file skimmed) {
-	file.entries, file.bytes = d.Entries, d.Bytes
+func skim(d *syntax.Document) (file load.Skimmed) {
+	file.Entries, file.Bytes = d.Entries, d.Bytes
 	for entry := range d.Skim() {
 		inTree := below(entry.Path, "subtrees")
 		switch inState := below(inTree, "states"); {
 		case namesState(inState, len(inTree) == 1):
-			if file.states++; len(inTree) == len(entry.Path) {
-				file.ownStates++
+			if file.States++; len(inTree) == len(entry.Path) {
+				file.OwnStates++
 			}
-		case namesLink(inState) && looksLikePath(entry.Value) && !strings.ContainsAny(entry.Value, "\\\n"):
-			file.links = append(file.links, entry.Value)
+		case namesLink(inState) && load.LooksLikePath(entry.Value) && !strings.ContainsAny(entry.Value, "\\\n"):
+			file.Links = append(file.Links, entry.Value)
 		}
 	}
 	return file

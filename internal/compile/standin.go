@@ -7,23 +7,24 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func (b *builder) readNodes(t *tree) {
-	n := t.node.Get("nodes")
+func (b *builder) readNodes(t *ir.Tree) {
+	n := t.Node.Get("nodes")
 	if !n.Mapping(b.problems, "`nodes`") {
 		return
 	}
-	t.nodes = map[string]*syntax.Node{}
+	t.Nodes = map[string]*syntax.Node{}
 	for _, pair := range n.Pairs {
 		if b.declared[pair.Key] == nil {
 			b.declared[pair.Key] = b.registry.DeclareNode(pair, b.problems)
 			b.checkAgainstReal(b.declared[pair.Key], pair.Key)
 		}
-		t.nodes[pair.Key.Text] = pair.Key
+		t.Nodes[pair.Key.Text] = pair.Key
 	}
 }
 
@@ -46,21 +47,21 @@ func (b *builder) checkAgainstReal(declared *catalog.Node, key *syntax.Node) {
 }
 
 // guessNode declares an unknown node by how it is used. Its fields have no types, so they are dropped.
-func (b *builder) guessNode(r *row) *catalog.Node {
-	spec := b.registry.DeclareNode(syntax.Pair{Key: &syntax.Node{Kind: syntax.Scalar, Text: r.name, Pos: r.pos}}, b.problems)
-	children := r.args.Get("do")
-	if r.args != nil && r.args.Kind == syntax.List {
-		children = r.args
+func (b *builder) guessNode(r *ir.Row) *catalog.Node {
+	spec := b.registry.DeclareNode(syntax.Pair{Key: &syntax.Node{Kind: syntax.Scalar, Text: r.Name, Pos: r.Pos}}, b.problems)
+	children := r.Args.Get("do")
+	if r.Args != nil && r.Args.Kind == syntax.List {
+		children = r.Args
 	}
-	r.args = nil
+	r.Args = nil
 	switch {
-	case r.usage == asEvaluator:
+	case r.Usage == ir.AsEvaluator:
 		spec.Kind = catalog.Evaluator
-	case r.usage == asNode && children != nil:
-		if spec.Kind, r.args = catalog.Composite, children; children.Kind != syntax.List {
+	case r.Usage == ir.AsNode && children != nil:
+		if spec.Kind, r.Args = catalog.Composite, children; children.Kind != syntax.List {
 			spec.Kind = catalog.Decorator
 		}
-	case r.usage == asInstant:
+	case r.Usage == ir.AsInstant:
 		spec.Hooks.Instant = true
 	}
 	return spec
@@ -94,8 +95,8 @@ func (b *builder) checkStubs() {
 
 // standIn gives a declared node hooks. Without a stub a task succeeds on its
 // first tick, and a composite or a decorator runs its children as a sequence.
-func (b *builder) standIn(r *row, sc scope) {
-	stub := b.stubOf(r.spec)
+func (b *builder) standIn(r *ir.Row, sc scope) {
+	stub := b.stubOf(r.Spec)
 	result := stub
 	if stub != nil && stub.Kind != syntax.Scalar {
 		stub.Mapping(b.problems, "a stub", "result", "ticks", "outputs")
@@ -106,7 +107,7 @@ func (b *builder) standIn(r *row, sc scope) {
 		result = nil
 	}
 	script := stock.ReadScript(sc.compiler(), stub.Get("ticks"), result)
-	if first := int64(1); script.Ticks == nil && !never && r.usage != asEvaluator {
+	if first := int64(1); script.Ticks == nil && !never && r.Usage != ir.AsEvaluator {
 		if r.Instant {
 			first = 0
 		}
@@ -124,11 +125,11 @@ func (b *builder) standIn(r *row, sc scope) {
 	r.Enter = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 0) }
 	r.Tick = func(node unsafe.Pointer, a agent) vm.Status { return step(node, a, 1) }
 	if r.Flow == vm.FlowCustom {
-		r.Enter, r.Tick, r.Compose = nil, nil, inTurn
+		r.Enter, r.Tick, r.Compose = nil, nil, inOrder
 	}
 }
 
-func inTurn(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {
+func inOrder(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {
 	for place := (*int64)(node); *place < int64(children.Len()); *place++ {
 		if result := children.Run(int(*place)); result != vm.Succeeded {
 			return result
@@ -137,9 +138,9 @@ func inTurn(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {
 	return vm.Succeeded
 }
 
-func (b *builder) stubOutputs(r *row, n *syntax.Node, sc scope) (write []func(agent, unsafe.Pointer)) {
+func (b *builder) stubOutputs(r *ir.Row, n *syntax.Node, sc scope) (write []func(agent, unsafe.Pointer)) {
 	var names []string
-	for _, field := range r.spec.Fields {
+	for _, field := range r.Spec.Fields {
 		if field.Role == catalog.Output {
 			names = append(names, field.Name)
 		}
@@ -149,10 +150,10 @@ func (b *builder) stubOutputs(r *row, n *syntax.Node, sc scope) (write []func(ag
 	}
 	for _, pair := range n.Pairs {
 		if !slices.Contains(names, pair.Key.Text) {
-			b.problems.Error(pair.Key.Pos, "unknown-key", "%s has no output %q", r.name, pair.Key.Text).Suggest(pair.Key.Text, names)
+			b.problems.Error(pair.Key.Pos, "unknown-key", "%s has no output %q", r.Name, pair.Key.Text).Suggest(pair.Key.Text, names)
 			continue
 		}
-		field := r.spec.Field(pair.Key.Text)
+		field := r.Spec.Field(pair.Key.Text)
 		if e := sc.compiler().Value(pair.Value, field.Type); e.Valid() {
 			write = append(write, fieldWriter(e, field, r.Site))
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
+	"github.com/statetree-go/statetree/internal/compile/target"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -11,56 +13,26 @@ import (
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// state is an vm.State with what the compiler knows of it.
-type state struct {
-	*vm.State
-	node     *syntax.Node
-	pos      diag.Pos
-	tree     *tree
-	parent   *state
-	children []*state
-
-	enter, body, exit, cleanup []*row
-	rules                      []*rule
-	links                      []*link
-	// alongside holds the trees of its run tasks, and spares those that are only checked.
-	alongside, spares []*tree
-
-	memory []*request
-	holder bool  // a push can enter it as the topmost new state
-	scope  scope // what its link's arguments see, for overrides that come later
-	// laterHold says that its later siblings are all holders already.
-	laterHold bool
-
-	// The rest is for warnings.
-	assigns     *bool       // assignsOnEntry, once it has been asked
-	choice      bool        // its parent's selection may take it
-	alwaysDrawn bool        // its utility is a constant above zero
-	usesGame    bool        // it has a node of the game's
-	requested   []*vm.State // the targets that those nodes are given
-	findsChild  *bool
-}
-
 func stateKeys() []string {
 	return append(rootKeys(),
 		"score", "weight", "inertia", "manual", "cooldown", "enter", "exit", "cleanup", "repeat", "behavior",
 		"link", "candidates", "interruptible", "emit", "enabled", "description", "was")
 }
 
-func (b *builder) newState(t *tree, parent *state, name string, n *syntax.Node, pos diag.Pos) *state {
-	s := &state{
+func (b *builder) newState(t *ir.Tree, parent *ir.State, name string, n *syntax.Node, pos diag.Pos) *ir.State {
+	s := &ir.State{
 		State: &vm.State{ID: uint16(len(b.program.States)), Name: name, Tree: t.Tree, Site: expr.SiteAt(name, pos)},
-		node:  n, pos: pos, tree: t, parent: parent,
+		Node:  n, Pos: pos, Tree: t, Parent: parent,
 	}
 	if parent != nil {
-		s.Parent, s.Depth = parent.State, parent.Depth+1
+		s.State.Parent, s.Depth = parent.State, parent.Depth+1
 	}
-	b.program.States, b.states, t.states = append(b.program.States, s.State), append(b.states, s), append(t.states, s)
+	b.program.States, b.States, t.States = append(b.program.States, s.State), append(b.States, s), append(t.States, s)
 	return s
 }
 
-func (b *builder) readChildren(s *state) {
-	n := s.node.Get("states")
+func (b *builder) readChildren(s *ir.State) {
+	n := s.Node.Get("states")
 	if n != nil && n.Kind == syntax.List {
 		b.problems.Error(n.Pos, "type-mismatch", "`states` must be a mapping from names to states").Hint("remove the dashes, and end each name with a colon")
 		return
@@ -69,16 +41,16 @@ func (b *builder) readChildren(s *state) {
 		return
 	}
 	for _, pair := range n.Pairs {
-		if b.overflow {
+		if b.limits.Exceeded {
 			return
 		}
 		name := pair.Key.Text
-		if targetWord(name) != vm.NoTarget || name == "" || name != strings.TrimSpace(name) || strings.Contains(name, "/") {
+		if target.Word(name) != vm.NoTarget || name == "" || name != strings.TrimSpace(name) || strings.Contains(name, "/") {
 			b.problems.Error(pair.Key.Pos, "bad-name", "%q cannot name a state", name).
 				Hint("a name has no slash and no space at either end, and is none of root, next, stay, return, succeed, fail and finish")
 		}
-		child := b.newState(s.tree, s, name, pair.Value, pair.Key.Pos)
-		s.children, s.Children = append(s.children, child), append(s.Children, child.State)
+		child := b.newState(s.Tree, s, name, pair.Value, pair.Key.Pos)
+		s.Children, s.State.Children = append(s.Children, child), append(s.State.Children, child.State)
 		if pair.Value.Mapping(b.problems, "a state", stateKeys()...) {
 			b.readOwnKeys(child)
 			b.readBodyAndRows(child)
@@ -87,8 +59,8 @@ func (b *builder) readChildren(s *state) {
 }
 
 // readOwnKeys reads the keys that a root does not have.
-func (b *builder) readOwnKeys(s *state) {
-	n := s.node
+func (b *builder) readOwnKeys(s *ir.State) {
+	n := s.Node
 	s.Disabled = !n.Get("enabled").Bool(b.problems, "`enabled`", true)
 	s.Manual = n.Get("manual").Bool(b.problems, "`manual`", false)
 	s.Uninterruptible = !n.Get("interruptible").Bool(b.problems, "`interruptible`", true)
@@ -106,34 +78,34 @@ func (b *builder) readOwnKeys(s *state) {
 	}
 	if n.Get("repeat").Bool(b.problems, "`repeat`", false) && n.Get("link") == nil && n.Get("candidates") == nil {
 		s.Repeat = true
-		s.want(&s.Passes, 4, cleared)
+		s.Reserve(&s.Passes, 4, ir.Cleared)
 	}
 	if n.Get("cooldown") != nil {
-		s.tree.root.want(&s.ReadyAt, 8, cleared) // it outlives its state
+		s.Tree.Root.Reserve(&s.ReadyAt, 8, ir.Cleared) // it outlives its state
 	}
 	b.readEmit(s)
-	s.enter = b.readGroup(s, &s.Enter, "enter", asEnter)
+	s.EnterRows = b.readGroup(s, &s.Enter, "enter", ir.AsEnter)
 }
 
-func (b *builder) readEmit(s *state) {
-	n := s.node.Get("emit")
+func (b *builder) readEmit(s *ir.State) {
+	n := s.Node.Get("emit")
 	if !n.Mapping(b.problems, "`emit`", "success", "failure") {
 		return
 	}
-	s.EmitSuccess, s.EmitFailure = b.eventTag(s.tree, n.Get("success")), b.eventTag(s.tree, n.Get("failure"))
+	s.EmitSuccess, s.EmitFailure = b.events.Event(s.Tree, n.Get("success")), b.events.Event(s.Tree, n.Get("failure"))
 	if s.EmitSuccess != 0 && s.EmitSuccess == s.EmitFailure {
 		b.problems.Error(n.Get("failure").Pos, "bad-state", "`emit` has one event for both results").
 			Hint("give each its own tag, such as done.success and done.failure; a row on done hears both")
 	}
 }
 
-func (b *builder) readBodyAndRows(s *state) {
+func (b *builder) readBodyAndRows(s *ir.State) {
 	b.readBody(s)
 	if !s.IsRoot() {
-		s.exit = b.readGroup(s, &s.Exit, "exit", asExit)
-		s.cleanup, s.Cleanup = b.readInstants(s, s.node.Get("cleanup"), "`cleanup`")
+		s.ExitRows = b.readGroup(s, &s.Exit, "exit", ir.AsExit)
+		s.CleanupRows, s.Cleanup = b.readInstants(s, s.Node.Get("cleanup"), "`cleanup`")
 	}
-	if s.IsRoot() && s.node.Get("behavior") != nil {
+	if s.IsRoot() && s.Node.Get("behavior") != nil {
 		return
 	}
 	b.readChildren(s)
@@ -141,8 +113,8 @@ func (b *builder) readBodyAndRows(s *state) {
 	b.readRules(s)
 }
 
-func (b *builder) readBody(s *state) {
-	n := s.node
+func (b *builder) readBody(s *ir.State) {
+	n := s.Node
 	keys := []string{"tasks", "behavior", "link", "candidates"}
 	if s.IsRoot() {
 		keys = keys[:2]
@@ -158,7 +130,7 @@ func (b *builder) readBody(s *state) {
 	}
 	switch keys[len(keys)-1] {
 	case "tasks":
-		s.body = b.readGroup(s, &s.Body, "tasks", asBody)
+		s.BodyRows = b.readGroup(s, &s.Body, "tasks", ir.AsBody)
 	case "behavior":
 		b.readBehavior(s)
 	default:
@@ -173,8 +145,8 @@ func (b *builder) readBody(s *state) {
 	}
 }
 
-func (b *builder) readSelection(s *state) {
-	n := s.node
+func (b *builder) readSelection(s *ir.State) {
+	n := s.Node
 	s.Select = vm.Selection(max(0, n.Get("select").Choice(b.problems, "`select`", "first", "self", "random", "best", "weighted")))
 	start := n.Get("start")
 	if start != nil && n.Get("select") != nil {
@@ -182,48 +154,48 @@ func (b *builder) readSelection(s *state) {
 	}
 	name, hasStart := start.Scalar(b.problems, "`start`")
 	found := false
-	for _, child := range s.children {
-		named := hasStart && child.isNamed(name)
+	for _, child := range s.Children {
+		named := hasStart && target.IsNamed(child, name)
 		if found = found || named; !child.Disabled && (named || !hasStart && !child.Manual) {
-			s.Choices, child.choice = append(s.Choices, child.State), true
+			s.Choices, child.IsChoice = append(s.Choices, child.State), true
 		}
 	}
 	if hasStart && !found {
-		b.problems.Error(start.Pos, "unknown-state", "%s has no child %q", s.Name, name).Suggest(name, keysOf(n.Get("states")))
+		b.problems.Error(start.Pos, "unknown-state", "%s has no child %q", s.Name, name).Suggest(name, syntax.KeysOf(n.Get("states")))
 	}
 }
 
 // compileState compiles the expressions of a state and of those below it. The
 // scope holds the outputs of the states above.
-func (b *builder) compileState(s *state, above scope) {
+func (b *builder) compileState(s *ir.State, above scope) {
 	b.compileChoosing(s, above.selecting())
 	sc := above
-	for _, rows := range [][]*row{s.enter, s.body} {
+	for _, rows := range [][]*ir.Row{s.EnterRows, s.BodyRows} {
 		sc = b.compileRows(rows, sc)
 	}
-	s.scope = sc
-	b.compileRows(s.cleanup, b.compileRows(s.exit, sc))
-	if n := s.node.Get("cooldown"); n != nil && !s.IsRoot() {
+	s.InScope = sc.outputs
+	b.compileRows(s.CleanupRows, b.compileRows(s.ExitRows, sc))
+	if n := s.Node.Get("cooldown"); n != nil && !s.IsRoot() {
 		s.Cooldown = sc.duration(n, "`cooldown`")
 	}
-	for _, r := range s.rules {
+	for _, r := range s.Rules {
 		b.compileRule(r, sc)
 	}
-	for _, l := range s.links {
+	for _, l := range s.Links {
 		b.compileLink(l, sc)
 	}
-	for _, child := range s.children {
+	for _, child := range s.Children {
 		b.compileState(child, sc)
 	}
-	for _, spare := range s.spares {
-		b.compileTree(spare)
+	for _, unused := range s.UnusedSubtrees {
+		b.compileTree(unused)
 	}
 }
 
-func (b *builder) compileChoosing(s *state, sc scope) {
-	s.If = sc.condition(s.node.Get("if"))
+func (b *builder) compileChoosing(s *ir.State, sc scope) {
+	s.If = sc.condition(s.Node.Get("if"))
 	number := func(key string) (get func(agent) float64, positive bool) {
-		n := s.node.Get(key)
+		n := s.Node.Get(key)
 		if n == nil || s.IsRoot() {
 			return nil, false
 		}
@@ -234,5 +206,5 @@ func (b *builder) compileChoosing(s *state, sc scope) {
 	s.Score, scored = number("score")
 	s.Weight, weighted = number("weight")
 	s.Inertia, _ = number("inertia")
-	s.alwaysDrawn = scored && (weighted || s.Weight == nil)
+	s.AlwaysDrawn = scored && (weighted || s.Weight == nil)
 }

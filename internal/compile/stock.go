@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/events"
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/stock"
@@ -19,16 +21,16 @@ type agent = *vm.Agent
 // stockRow is the stock.Compiler of one row and, once it has its scope, the stock.Scope.
 type stockRow struct {
 	b     *builder
-	r     *row
+	r     *ir.Row
 	scope scope
 }
 
-func (b *builder) readStock(r *row, node *stock.Node) {
-	r.stock = node
+func (b *builder) readStock(r *ir.Row, node *stock.Node) {
+	r.Stock = node
 	s := &stockRow{b: b, r: r}
-	use := stock.Row{Task: r.Task, Args: r.args, Pos: r.pos, AsEvaluator: r.usage == asEvaluator, Universe: b.universe, Problems: b.problems}
+	use := stock.Row{Task: r.Task, Args: r.Args, Pos: r.Pos, AsEvaluator: r.Usage == ir.AsEvaluator, Universe: b.universe, Problems: b.problems}
 	if build := node.Read(use, s); build != nil {
-		r.build = func(sc scope) {
+		b.builds[r] = func(sc scope) {
 			s.scope = sc
 			build(s)
 		}
@@ -44,44 +46,44 @@ func (s *stockRow) Children(one bool, names ...string) func(string) *syntax.Node
 }
 
 func (s *stockRow) Missing(name string) *syntax.Node { return s.b.need(s.r, noFields, name) }
-func (s *stockRow) Child(n *syntax.Node)             { s.r.adopt(s.b.readOneChild(s.r, n)) }
+func (s *stockRow) Child(n *syntax.Node)             { s.r.AddChild(s.b.readOneChild(s.r, n)) }
 
 func (s *stockRow) Reserve(at *vm.Offset, size uint64, cleared bool) {
-	s.r.state.want(at, size, cleared)
+	s.r.State.Reserve(at, size, cleared)
 }
 
 func (s *stockRow) ReserveInTree(at *vm.Offset, size uint64, cleared bool) {
-	s.r.state.tree.root.want(at, size, cleared)
+	s.r.State.Tree.Root.Reserve(at, size, cleared)
 }
 
 func (s *stockRow) ReserveData(t *value.Type, output string) {
 	r := s.r
 	r.DataType, r.Template = t, t.New()
 	if output == "" {
-		s.b.wantValue(r.state, &r.Data, t)
+		s.b.memory.Reserve(r.State, &r.Data, t)
 	} else { // readRow reserves it, as for a game's node
-		r.spec = &catalog.Node{Name: r.name, Data: t, Template: r.Template, Fields: []catalog.Field{{Name: output, Role: catalog.Output, Type: t}}}
+		r.Spec = &catalog.Node{Name: r.Name, Data: t, Template: r.Template, Fields: []catalog.Field{{Name: output, Role: catalog.Output, Type: t}}}
 	}
 }
 
-func (s *stockRow) Tag(n *syntax.Node) value.Tag         { return s.b.readTag(n) }
-func (s *stockRow) Event(n *syntax.Node) value.Tag       { return s.b.eventTag(s.r.tree, n) }
-func (s *stockRow) Delegate(n *syntax.Node) value.Tag    { return s.b.delegate(s.r.tree, n) }
+func (s *stockRow) Tag(n *syntax.Node) value.Tag         { return s.b.events.Tag(n) }
+func (s *stockRow) Event(n *syntax.Node) value.Tag       { return s.b.events.Event(s.r.Owner, n) }
+func (s *stockRow) Delegate(n *syntax.Node) value.Tag    { return s.b.events.Delegate(s.r.Owner, n) }
 func (s *stockRow) Run(n *syntax.Node)                   { s.b.readRun(s.r, n) }
 func (s *stockRow) Include(n *syntax.Node)               { s.b.readInclude(s.r, n) }
 func (s *stockRow) Call(field func(string) *syntax.Node) { s.b.readCall(s.r, field) }
 
 func (s *stockRow) Plan(items ...*syntax.Node) func() []stock.Step {
-	s.b.needAgenda()
+	s.b.needStepTable()
 	var withs []*syntax.Node
 	for _, item := range items {
-		if found := s.b.findStep(s.r.tree, item); found != nil {
-			s.r.steps, withs = append(s.r.steps, found), append(withs, item.Get("with"))
+		if found := s.b.findStep(s.r.Owner, item); found != nil {
+			s.r.Steps, withs = append(s.r.Steps, &found.Step), append(withs, item.Get("with"))
 		}
 	}
 	return func() (steps []stock.Step) {
 		for i, with := range withs {
-			steps = append(steps, s.scope.stepCall(s.r.steps[i], with))
+			steps = append(steps, s.scope.stepCall(s.r.Steps[i], with))
 		}
 		return steps
 	}
@@ -96,6 +98,6 @@ func (s *stockRow) Duration(n *syntax.Node, what string) func(agent) time.Durati
 
 func (s *stockRow) EachField(event value.Tag, with *syntax.Node, each func(*payload.Field, *syntax.Node)) {
 	if event != 0 {
-		EachField(s.b.program.ShapeOf(event), s.b.universe.Tags.Name(event), with, s.b.problems, each)
+		events.EachField(s.b.program.ShapeOf(event), s.b.universe.Tags.Name(event), with, s.b.problems, each)
 	}
 }

@@ -3,46 +3,11 @@ package compile
 import (
 	"slices"
 
-	"github.com/statetree-go/statetree/internal/catalog"
-	"github.com/statetree-go/statetree/internal/syntax"
-	"github.com/statetree-go/statetree/internal/value"
+	"github.com/statetree-go/statetree/internal/compile/ir"
+	"github.com/statetree-go/statetree/internal/compile/load"
+	"github.com/statetree-go/statetree/internal/compile/target"
 	"github.com/statetree-go/statetree/internal/vm"
 )
-
-// tree is one copy of a definition.
-type tree struct {
-	*vm.Tree
-	node   *syntax.Node
-	source *Source
-	outer  *tree // whose names it sees too
-	root   *state
-	// home holds its variables: its root, or the state that includes it.
-	home       *state
-	runner     *state    // the state whose run task it is, if any
-	filledSlot *Override // the override that it is, if any
-
-	schema *catalog.Schema
-	entity bool // it may hold only plain values
-	// These keep an unknown schema, or declarations that could not be read, from
-	// making each of their names a problem too.
-	schemaMissing, namesMissing bool
-
-	variables  map[string]*variable
-	ordered    []*variable
-	enums      []*value.Type                   // of its variables, with few repeats
-	rowNames   map[string]bool                 // every `as` compiled so far, which spares most searches of a scope
-	events     map[value.Tag]*eventDeclaration // nil if it declares none
-	delegates  map[string]*syntax.Node
-	subtrees   map[string]syntax.Pair
-	nodes      map[string]*syntax.Node // the keys of the builder's declared
-	evaluators []*row
-	// outputs is what its evaluators offer, once they are compiled.
-	outputs *output
-
-	states []*state
-	index  stateIndex
-	ends   *outcomes
-}
 
 func declarationKeys(file bool) []string {
 	keys := []string{"name", "description", "params", "vars", "events", "delegates", "evaluators", "subtrees", "nodes", "layout"}
@@ -61,33 +26,35 @@ func rootKeys() []string {
 
 // readTree copies a definition in as a tree with a root of its own. The user is
 // the tree that links or runs it, and parent the state above the root.
-func (b *builder) readTree(d definition, user *tree, parent *state, region *vm.Region) *tree {
+func (b *builder) readTree(d definition, user *ir.Tree, parent *ir.State, region *vm.Region) *ir.Tree {
 	t := b.newTree(d, user)
 	t.Region = region
 	b.open[d.node] = true
 	defer delete(b.open, d.node)
 
-	t.root = b.newState(t, parent, t.Name, d.node, d.node.Pos)
-	t.Root, t.home = t.root.State, t.root
+	t.Root = b.newState(t, parent, t.Name, d.node, d.node.Pos)
+	t.Tree.Root, t.Home = t.Root.State, t.Root
 	if !b.readDeclarations(t, d) {
-		t.node, t.namesMissing = badNode(d.node.Pos), true
-		t.root.node = t.node
+		t.Node, t.NamesMissing = badNode(d.node.Pos), true
+		t.Root.Node = t.Node
 		return t
 	}
-	b.readBodyAndRows(t.root)
+	b.readBodyAndRows(t.Root)
 	if d.isBehavior() {
-		t.root.OnResult = []*vm.Rule{{
-			State: t.Root, Trigger: vm.OnResult, Target: vm.ToFinish, Site: t.root.Site, Cause: "behavior done",
+		t.Root.OnResult = []*vm.Rule{{
+			State: t.Tree.Root, Trigger: vm.OnResult, Target: vm.ToFinish, Site: t.Root.Site, Cause: "behavior done",
 		}}
 	}
-	b.resolveTargets(t)
+	if !b.limits.Exceeded {
+		b.targets[t] = target.Resolve(t, b.program, &b.Part, b.problems)
+	}
 	return t
 }
 
-func (b *builder) newTree(d definition, user *tree) *tree {
-	t := &tree{
-		Tree: &vm.Tree{Name: d.name}, node: d.node, source: d.source, outer: d.outer,
-		variables: map[string]*variable{}, rowNames: map[string]bool{}, entity: user != nil && user.entity,
+func (b *builder) newTree(d definition, user *ir.Tree) *ir.Tree {
+	t := &ir.Tree{
+		Tree: &vm.Tree{Name: d.name}, Node: d.node, Source: d.source, Outer: d.outer,
+		ByName: map[string]*ir.Variable{}, RowNames: map[string]bool{}, Entity: user != nil && user.Entity,
 	}
 	if name := d.node.Get("name"); given(name) {
 		t.Name, _ = name.Scalar(b.problems, "`name`")
@@ -95,12 +62,12 @@ func (b *builder) newTree(d definition, user *tree) *tree {
 	if b.top == nil {
 		b.top = t
 	}
-	b.trees = append(b.trees, t)
+	b.Trees = append(b.Trees, t)
 	return t
 }
 
 // readDeclarations reports false for a file that is not worth reading further.
-func (b *builder) readDeclarations(t *tree, d definition) bool {
+func (b *builder) readDeclarations(t *ir.Tree, d definition) bool {
 	n := d.node
 	if format := n.Get("format"); format != nil && d.outer == nil && format.Text != "1" {
 		if version := format.Int(b.problems, "`format`", 0, 1, 1<<30); version > 0 {
@@ -119,54 +86,53 @@ func (b *builder) readDeclarations(t *tree, d definition) bool {
 	if description := n.Get("description"); given(description) {
 		description.Scalar(b.problems, "`description`")
 	}
-	t.namesMissing = d.outer != nil && d.outer.namesMissing
+	t.NamesMissing = d.outer != nil && d.outer.NamesMissing
 	b.readSchema(t)
 	b.readNodes(t)
 	b.readVariables(t, "params")
 	b.readVariables(t, "vars")
-	b.readEvents(t)
-	b.readDelegates(t)
+	b.events.Declare(t)
 	n.Get("subtrees").Mapping(b.problems, "`subtrees`")
-	t.subtrees = subtreesOf(n)
+	t.Subtrees = load.SubtreesOf(n)
 	b.readEvaluators(t)
 	return true
 }
 
-func subtreesOf(n *syntax.Node) map[string]syntax.Pair {
-	pairs := pairsOf(n.Get("subtrees"))
-	if len(pairs) == 0 {
-		return nil
-	}
-	subtrees := make(map[string]syntax.Pair, len(pairs))
-	for _, pair := range pairs {
-		subtrees[pair.Key.Text] = pair
-	}
-	return subtrees
-}
-
-func (b *builder) readEvaluators(t *tree) {
-	n := t.node.Get("evaluators")
+func (b *builder) readEvaluators(t *ir.Tree) {
+	n := t.Node.Get("evaluators")
 	for _, item := range n.Sequence(b.problems, "`evaluators`") {
-		if r := b.readRow(t, t.home, item, asEvaluator); r != nil {
-			t.evaluators, t.Evaluators = append(t.evaluators, r), append(t.Evaluators, r.Task)
+		if r := b.readRow(t, t.Home, item, ir.AsEvaluator); r != nil {
+			t.Evaluators, t.Tree.Evaluators = append(t.Evaluators, r), append(t.Tree.Evaluators, r.Task)
 		}
 	}
-	if schema := b.top.schema; schema != nil && schema.NoEvaluators && len(t.evaluators) > 0 {
-		b.violation(t.node.Key("evaluators").Pos, "allows no evaluators")
+	if schema := b.top.Schema; schema != nil && schema.NoEvaluators && len(t.Evaluators) > 0 {
+		b.violation(t.Node.Key("evaluators").Pos, "allows no evaluators")
 	}
 }
 
 // compileTree is the last pass over a tree and all that it links.
-func (b *builder) compileTree(t *tree) {
-	defer b.checkStructs()
-	b.compileState(t.root, b.compileEvaluators(t))
+func (b *builder) compileTree(t *ir.Tree) {
+	b.compileState(t.Root, b.compileEvaluators(t))
+	b.limits.Report(b.top.Root.Pos, b.memory.CheckStructs())
 }
 
-func (b *builder) compileEvaluators(t *tree) scope {
+func (b *builder) compileEvaluators(t *ir.Tree) scope {
 	sc := scope{builder: b, tree: t}
-	for _, r := range t.evaluators {
+	for _, r := range t.Evaluators {
 		sc = b.compileRow(r, sc)
 	}
-	t.outputs = sc.outputs
+	t.Outputs = sc.outputs
 	return sc
+}
+
+// KeyTables lists, for tools, the keys that each of the large mappings of a file takes.
+type KeyTables struct {
+	// Root is what a state tree has beside File or Subtree. A behavior tree has `behavior` in its place.
+	File, Subtree, Root       []string
+	State, Transition, Effect []string
+}
+
+// Keys gives the tables that the compiler itself checks against.
+func Keys() KeyTables {
+	return KeyTables{declarationKeys(true), declarationKeys(false), rootKeys(), stateKeys(), transitionKeys(), effectKeys()}
 }

@@ -3,11 +3,13 @@ package compile
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"weak"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/compile/load"
+	"github.com/statetree-go/statetree/internal/compile/outline"
+	"github.com/statetree-go/statetree/internal/compile/target"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/value"
@@ -18,12 +20,12 @@ import (
 // unexported because the public Tree is defined as this type.
 type Unit struct {
 	program  *vm.Program
-	source   *Source
+	source   *load.Source
 	registry *catalog.Registry
 	options  Options
 	warnings []*diag.Problem
-	targets  []*vm.State
-	size     size
+	states   []*vm.State // of the tree itself
+	size     load.Size
 
 	// base is the unit that was loaded; this one has its extensions too.
 	base       *Unit
@@ -35,7 +37,7 @@ type Unit struct {
 	replaced map[weak.Pointer[Unit]]*Unit
 
 	mu        sync.Mutex
-	index     *stateIndex
+	index     *target.Index
 	extended  map[Extension]*Unit
 	successor weak.Pointer[Unit] // from the last reload
 }
@@ -59,7 +61,7 @@ func (u *Unit) Joins(other *Unit) error {
 }
 
 // Source is what the tree was compiled from.
-func (u *Unit) Source() *Source { return u.source }
+func (u *Unit) Source() *load.Source { return u.source }
 
 // Warnings lists what the compiler doubted.
 func (u *Unit) Warnings() []*diag.Problem { return u.warnings }
@@ -78,15 +80,15 @@ func (u *Unit) FindState(name string) (*vm.State, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.index == nil {
-		u.index = new(newStateIndex(u.targets))
+		u.index = target.NewIndex(u.states)
 	}
-	switch found := u.index.find(name); len(found) {
+	switch found := u.index.Find(name); len(found) {
 	case 1:
 		return found[0], nil
 	case 0:
-		return nil, Unknown(u.program.Name, "state", name, stateNames(u.targets, strings.Count(name, "/")))
+		return nil, Unknown(u.program.Name, "state", name, u.index.NamesLike(name))
 	default:
-		return nil, fmt.Errorf("%q fits more than one state of %s: write one of %s", name, u.program.Name, fullPaths(found))
+		return nil, fmt.Errorf("%q fits more than one state of %s: write one of %s", name, u.program.Name, target.FullPaths(found))
 	}
 }
 
@@ -130,4 +132,29 @@ func FindVariable(t *vm.Tree, name string) (*vm.Variable, error) {
 		names[i] = v.Name
 	}
 	return nil, Unknown(t.Name, "var or param", name, names)
+}
+
+// Recompile compiles the unit again, for a caller that wants a program of its own to change.
+func (u *Unit) Recompile() *Unit {
+	again, _ := u.compileWith(u.extensions, &diag.List{}) // it has compiled once
+	again.replaced = u.replaced
+	return again
+}
+
+// Explained is a copy of the unit's program whose conditions have their parts.
+// Its layout is the same, so they can be read on the unit's own agents.
+func (u *Unit) Explained() *vm.Program {
+	options := u.options
+	options.explained = true
+	explained := &Unit{program: u.program, source: u.source, registry: u.registry, options: options, base: u.base}
+	again, _ := explained.compileWith(u.extensions, &diag.List{}) // it has compiled once
+	return again.program
+}
+
+// Outline lists the root of the tree, and then of each tree that it uses. It
+// compiles the source again, so that no tree in a game keeps what only tools want.
+func (u *Unit) Outline() []*outline.State {
+	b := newBuilder(u.registry, u.options, new(diag.List))
+	b.compileMain(u.source)
+	return outline.Of(b.top, b.program)
 }

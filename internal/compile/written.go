@@ -11,20 +11,21 @@ import (
 	"sync"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-func (b *builder) describeRow(r *row) vm.Written {
-	name, task, args, first, every := r.name, r.Task, r.args, r.firstField, r.node.Get("every")
-	steers := len(r.children) > 0 && r.Flow != vm.FlowInclude
-	assigns := r.stock.Assigns()
-	written := vm.Written{Node: name, Named: r.as != nil, Text: sync.OnceValue(func() string {
+func (b *builder) describeRow(r *ir.Row) vm.Written {
+	name, task, args, first, every := r.Name, r.Task, r.Args, r.FirstField, r.Node.Get("every")
+	hasChildren := len(r.Children) > 0 && r.Flow != vm.FlowInclude
+	assigns := r.Stock.Assigns()
+	written := vm.Written{Node: name, Named: r.As != nil, Text: sync.OnceValue(func() string {
 		text := fmt.Sprint(name, task.Background, task.Hold, task.Keep, meaningOf(every))
 		switch {
-		case steers && args.Get("do") == nil && args.Get("then") == nil: // there are only children
+		case hasChildren && args.Get("do") == nil && args.Get("then") == nil: // there are only children
 			return text
-		case steers: // editing a child does not count as editing all above it
+		case hasChildren: // editing a child does not count as editing all above it
 			return text + fieldsBut(args, "do", "then", "else")
 		case first != "":
 			return text + first + meaningOf(args)
@@ -34,11 +35,11 @@ func (b *builder) describeRow(r *row) vm.Written {
 			return text + fieldsBut(args)
 		}
 	})}
-	if r.spec != nil {
-		if b.nodeFields[r.spec] == nil {
-			b.nodeFields[r.spec] = r.spec.Layout()
+	if r.Spec != nil {
+		if b.nodeFields[r.Spec] == nil {
+			b.nodeFields[r.Spec] = r.Spec.Layout()
 		}
-		written.Fields, written.StandIn = b.nodeFields[r.spec], r.spec.StandIn
+		written.Fields, written.StandIn = b.nodeFields[r.Spec], r.Spec.StandIn
 	}
 	return written
 }

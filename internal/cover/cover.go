@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/outline"
 	"github.com/statetree-go/statetree/internal/discover"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
@@ -136,7 +137,7 @@ func (f *file) add(site vm.Site, item Item) {
 	}
 }
 
-func (f *file) addState(s *compile.StateOutline) {
+func (f *file) addState(s *outline.State) {
 	if s.Path != "" {
 		f.add(s.Site, Item{State: true, What: "state " + s.Path})
 	}
@@ -154,14 +155,14 @@ func (f *file) addState(s *compile.StateOutline) {
 	}
 }
 
-func (f *file) addRows(kind string, rows ...*compile.RowOutline) {
+func (f *file) addRows(kind string, rows ...*outline.Row) {
 	for _, row := range rows {
 		f.add(row.Site, Item{What: kind + " " + row.Text})
 		f.addRows(kind, row.Children...)
 	}
 }
 
-func describe(rule *compile.RuleOutline) string {
+func describe(rule *outline.Rule) string {
 	switch {
 	case rule.Target == vm.NoTarget:
 		return "effect " + rule.Cause

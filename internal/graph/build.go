@@ -7,22 +7,23 @@ import (
 	"strings"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/outline"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 type builder struct {
 	Graph
 	lastID int
-	ids    map[*compile.StateOutline]int
+	ids    map[*outline.State]int
 	// Of the tree that is being drawn: its root, its box, and the targets so far that are no states.
-	root  *compile.StateOutline
+	root  *outline.State
 	top   *box
 	words map[string]int
 }
 
 // Of draws a tree, and beside it each tree that it uses, once.
 func Of(unit *compile.Unit) *Graph {
-	b := &builder{ids: map[*compile.StateOutline]int{}}
+	b := &builder{ids: map[*outline.State]int{}}
 	for _, root := range unit.Outline() {
 		b.root, b.top, b.words = root, &box{id: b.newID(), title: path.Base(root.Site.File)}, map[string]int{}
 		b.boxes = append(b.boxes, b.top)
@@ -36,7 +37,7 @@ func (b *builder) newID() int {
 	return b.lastID
 }
 
-func (b *builder) idOf(s *compile.StateOutline) int {
+func (b *builder) idOf(s *outline.State) int {
 	if b.ids[s] == 0 {
 		b.ids[s] = b.newID()
 	}
@@ -52,7 +53,7 @@ func (b *builder) addEdge(from, to int, stroke stroke, lines ...string) {
 	b.edges = append(b.edges, edge{from, to, stroke, lines})
 }
 
-func (b *builder) addState(in *box, s *compile.StateOutline, shape shape) {
+func (b *builder) addState(in *box, s *outline.State, shape shape) {
 	id := b.idOf(s)
 	in.nodes = append(in.nodes, node{id, shape, stateLines(s)})
 	for i, choice := range s.Choices {
@@ -83,7 +84,7 @@ func (b *builder) addState(in *box, s *compile.StateOutline, shape shape) {
 	b.addTransitions(in, s)
 }
 
-func (b *builder) addUses(from int, row *compile.RowOutline) {
+func (b *builder) addUses(from int, row *outline.Row) {
 	for i, tree := range row.Trees {
 		label := row.Node
 		if len(row.Trees) > 1 {
@@ -94,14 +95,14 @@ func (b *builder) addUses(from int, row *compile.RowOutline) {
 }
 
 // choiceLabel is the child's turn, where the order decides.
-func choiceLabel(parent *compile.StateOutline, i int) string {
+func choiceLabel(parent *outline.State, i int) string {
 	if how := parent.Written("select"); len(parent.Choices) > 1 && (how == "" || how == "first") {
 		return strconv.Itoa(i + 1)
 	}
 	return ""
 }
 
-func (b *builder) addTransitions(in *box, s *compile.StateOutline) {
+func (b *builder) addTransitions(in *box, s *outline.State) {
 	anyID := 0
 	for _, rule := range s.Rules {
 		if rule.Target == vm.NoTarget {
@@ -126,7 +127,7 @@ func (b *builder) addTransitions(in *box, s *compile.StateOutline) {
 	}
 }
 
-func (b *builder) target(rule *compile.RuleOutline) int {
+func (b *builder) target(rule *outline.Rule) int {
 	word := rule.TargetText
 	switch {
 	case rule.Destination != nil:
@@ -142,7 +143,7 @@ func (b *builder) target(rule *compile.RuleOutline) int {
 	return b.words[word]
 }
 
-func (b *builder) addBehavior(in *box, row *compile.RowOutline) int {
+func (b *builder) addBehavior(in *box, row *outline.Row) int {
 	shape := leafShape
 	if row.Node == "check" {
 		shape = checkShape
@@ -163,10 +164,10 @@ func (b *builder) addBehavior(in *box, row *compile.RowOutline) int {
 	return id
 }
 
-func stateLines(s *compile.StateOutline) []string {
+func stateLines(s *outline.State) []string {
 	lines := []string{s.Site.Name}
 	lines = append(lines, keyed(s.Written, "if", "select", "score", "weight", "manual", "cooldown", "interruptible", "repeat", "complete")...)
-	addRows := func(prefix string, rows []*compile.RowOutline) {
+	addRows := func(prefix string, rows []*outline.Row) {
 		for _, row := range rows {
 			lines = append(lines, prefix+rowText(row))
 		}
@@ -191,7 +192,7 @@ func stateLines(s *compile.StateOutline) []string {
 	return lines
 }
 
-func rowText(row *compile.RowOutline) string {
+func rowText(row *outline.Row) string {
 	if row.Site.Name != row.Node {
 		return row.Text + " as " + row.Site.Name
 	}

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/events"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -124,7 +125,7 @@ func ReadEvent(p *vm.Program, n *syntax.Node, problems *diag.List) (event payloa
 		problems.Error(tag.Pos, "unknown-event", "%v", err)
 		return event, false
 	}
-	compile.EachField(event.Shape(), name, n.Get("with"), problems, func(field *payload.Field, given *syntax.Node) {
+	events.EachField(event.Shape(), name, n.Get("with"), problems, func(field *payload.Field, given *syntax.Node) {
 		unit.Registry().Literal(given, field.Type, field.Own(&event), problems)
 	})
 	return event, !problems.Failed()

@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/scenario"
 	kit "github.com/statetree-go/statetree/internal/testkit"
@@ -36,7 +36,7 @@ func FuzzScenario(f *testing.F) {
 		}
 		const name = "a.test.yaml"
 		var problems diag.List
-		tests, err := scenario.Read(compile.Place{FS: fstest.MapFS{name: {Data: []byte(text)}}, Name: name, Shown: name}, &problems)
+		tests, err := scenario.Read(load.Place{FS: fstest.MapFS{name: {Data: []byte(text)}}, Name: name, Shown: name}, &problems)
 		kit.OK(t, err)
 		if (len(tests) == 0) != problems.Failed() {
 			t.Fatalf("%d tests, and the problems %v", len(tests), problems.Problems())

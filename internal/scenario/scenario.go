@@ -10,6 +10,7 @@ import (
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/cover"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -34,7 +35,7 @@ type Test struct {
 	tree  *syntax.Node // a path, or a tree written in place
 	stubs *syntax.Node
 	delta *syntax.Node
-	place compile.Place
+	place load.Place
 }
 
 // Load lists the tests of a file, or else what is wrong with it. The trees are
@@ -42,7 +43,7 @@ type Test struct {
 func Load(file string) ([]*Test, []*diag.Problem) {
 	var problems diag.List
 	var tests []*Test
-	place, err := compile.Locate(file)
+	place, err := load.Locate(file)
 	if err == nil {
 		tests, err = Read(place, &problems)
 	}
@@ -53,7 +54,7 @@ func Load(file string) ([]*Test, []*diag.Problem) {
 }
 
 // Read is Load for a file of any file system. There are no tests if problems has gained an error.
-func Read(place compile.Place, problems *diag.List) ([]*Test, error) {
+func Read(place load.Place, problems *diag.List) ([]*Test, error) {
 	n, err := syntax.Read(place.FS, place.Name, place.Shown, problems)
 	if n == nil {
 		return nil, err
@@ -112,20 +113,20 @@ func (t *Test) checkShape(problems *diag.List) {
 }
 
 // open reads the tree that n names or holds.
-func (t *Test) open(n *syntax.Node, problems *diag.List) *compile.Source {
+func (t *Test) open(n *syntax.Node, problems *diag.List) *load.Source {
 	if n.Kind != syntax.Scalar {
 		return compile.InPlace(n, t.place.FS, t.place.Name, t.place.Shown, problems)
 	}
 	relative := strings.ReplaceAll(n.Text, `\`, "/")
 	if path.IsAbs(relative) {
 		problems.Error(n.Pos, "missing-tree", "%s is an absolute path", n.Text).Hint("give a path relative to this file")
-		return &compile.Source{}
+		return &load.Source{}
 	}
 	name, shown := path.Join(path.Dir(t.place.Name), relative), path.Join(path.Dir(t.place.Shown), relative)
 	source, err := compile.Open(t.place.FS, name, shown, problems)
 	if err != nil {
 		problems.Error(n.Pos, "missing-tree", "%v", err)
-		return &compile.Source{}
+		return &load.Source{}
 	}
 	return source
 }

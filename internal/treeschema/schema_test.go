@@ -6,6 +6,7 @@ import (
 
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/discover"
 	"github.com/statetree-go/statetree/internal/syntax"
@@ -22,7 +23,7 @@ func TestValidTreesValidate(t *testing.T) {
 	for _, kind := range []discover.Kind{discover.Trees, discover.Scenarios} {
 		files, _ := discover.Files(kind, folders...) // a folder need not have both kinds
 		for _, file := range files {
-			place := kit.Must(compile.Locate(file))
+			place := kit.Must(load.Locate(file))
 			for _, tree := range treesIn(kit.Must(syntax.Read(place.FS, place.Name, place.Shown, new(diag.List))), kind) {
 				var problems diag.List
 				if compile.Compile(compile.InPlace(tree, place.FS, place.Name, place.Shown, &problems), j.registry, compile.Options{}, &problems) == nil {

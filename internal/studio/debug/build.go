@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/studio"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -77,12 +78,12 @@ type home struct {
 	game, folder string // the prefixes by which the two paths of one file differ
 }
 
-func homeOf(texts []compile.Text, folder *studio.Folder) (h home) {
+func homeOf(texts []load.Text, folder *studio.Folder) (h home) {
 	if len(texts) == 0 || folder == nil {
 		return h
 	}
 	own := texts[0].Path
-	if dir, err := compile.Locate(folder.Dir()); err == nil && strings.HasPrefix(own, dir.Name+"/") {
+	if dir, err := load.Locate(folder.Dir()); err == nil && strings.HasPrefix(own, dir.Name+"/") {
 		return home{found: true, game: dir.Name + "/"}
 	}
 	files, _ := folder.Files()
@@ -109,7 +110,7 @@ func homeOf(texts []compile.Text, folder *studio.Folder) (h home) {
 }
 
 // loadedByPath reports whether the file came from LoadFile, whose paths start at the top of the volume.
-func loadedByPath(t compile.Text) bool { return t.Path != t.Shown }
+func loadedByPath(t load.Text) bool { return t.Path != t.Shown }
 
 // homeBehindLinks never takes a namesake for a file whose whole path is known.
 func homeBehindLinks(own string, folder *studio.Folder) home {

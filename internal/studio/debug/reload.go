@@ -14,6 +14,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/studio"
 )
@@ -145,7 +146,7 @@ func (r *reloader) update(t *target, tree *compile.Unit) *statetree.Tree {
 func (r *reloader) start(tree *compile.Unit) *attempt {
 	a, texts := &attempt{}, tree.Source().Texts()
 	home := homeOf(texts, r.folder)
-	if !slices.ContainsFunc(texts, func(t compile.Text) bool {
+	if !slices.ContainsFunc(texts, func(t load.Text) bool {
 		name, _ := home.pathOf(t.Path)
 		text, edited := r.edits[name]
 		return edited && text != t.Text
@@ -197,7 +198,7 @@ type gameFiles struct {
 	outside map[string]string
 }
 
-func (r *reloader) filesFor(home home, texts []compile.Text) gameFiles {
+func (r *reloader) filesFor(home home, texts []load.Text) gameFiles {
 	outside := map[string]string{}
 	for _, t := range texts {
 		outside[t.Path] = t.Text

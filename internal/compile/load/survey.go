@@ -1,7 +1,7 @@
-package compile
+package load
 
-// A few lines of links can stand for millions of rows. The survey adds up what the copies would come to,
-// and visits each tree once. It passes over what is wrong or unclear: the builder reports that, and counts again.
+// The survey adds up what the copies would come to, and visits each tree once.
+// It passes over what is wrong or unclear: the compiler reports that, and counts again.
 
 import (
 	"github.com/statetree-go/statetree/internal/diag"
@@ -10,25 +10,18 @@ import (
 )
 
 type survey struct {
-	*builder
-	total size
+	*Limits
+	total Size
 	// linked is, for each tree that has been visited, what its links come to.
-	linked map[*syntax.Node]size
+	linked map[*syntax.Node]Size
 	depth  int
 }
 
-// surroundings is where the names in a tree's links are looked up.
-type surroundings struct {
-	source   *Source
-	subtrees map[string]syntax.Pair
-	outer    *surroundings
-}
-
-func surroundingsOf(t *tree) *surroundings {
-	if t == nil {
-		return nil
-	}
-	return &surroundings{t.source, t.subtrees, surroundingsOf(t.outer)}
+// Scope is where the names in a tree's links are looked up.
+type Scope struct {
+	Source   *Source
+	Subtrees map[string]syntax.Pair
+	Outer    *Scope
 }
 
 // reference is the name or the path in a link, a candidate, a run or an include.
@@ -37,55 +30,56 @@ type reference struct {
 	included bool
 }
 
-// fits reports whether there is room for a copy of d, with all that it links.
-func (b *builder) fits(d definition) bool {
-	b.survey(d)
-	return !b.overflow && !d.source.files.tooLarge()
+// Fits reports whether there is room for a copy of a tree, with all that it links. Outer is nil for a file.
+func (l *Limits) Fits(definition *syntax.Node, source *Source, outer *Scope) bool {
+	l.Survey(definition, source, outer)
+	return !l.Exceeded && !source.files.tooLarge()
 }
 
-func (b *builder) survey(d definition) size {
-	s := survey{builder: b, total: b.size, linked: map[*syntax.Node]size{}}
-	s.visit(d.node, d.source, surroundingsOf(d.outer), reference{Node: d.node})
+// Survey is what the total would be with such a copy.
+func (l *Limits) Survey(definition *syntax.Node, source *Source, outer *Scope) Size {
+	s := survey{Limits: l, total: l.Total, linked: map[*syntax.Node]Size{}}
+	s.visit(definition, source, outer, reference{Node: definition})
 	return s.total
 }
 
-func (s *survey) visit(n *syntax.Node, source *Source, outer *surroundings, by reference) {
+func (s *survey) visit(n *syntax.Node, source *Source, outer *Scope, by reference) {
 	linked, visited := s.linked[n]
-	if s.total = s.total.plus(s.copySize(n, by.included)).plus(linked); !s.within(s.total, by.Pos) || visited {
+	if s.total = s.total.Plus(s.copySize(n, by.included)).Plus(linked); !s.within(s.total, by.Pos) || visited {
 		return
 	}
-	if s.depth > maxNesting { // only includes can get this deep
-		s.tooLarge(by.Pos, tooNested)
+	s.CheckNesting(s.depth, by.Pos) // only includes can get too deep
+	if s.Exceeded {
 		return
 	}
-	s.linked[n] = size{} // for a cycle
+	s.linked[n] = Size{} // for a cycle
 	before := s.total
 	s.depth++
-	s.follow(referencesOf(n, nil), &surroundings{source, subtreesOf(n), outer})
+	s.follow(referencesOf(n, nil), &Scope{source, SubtreesOf(n), outer})
 	s.depth--
 	s.linked[n] = s.total.minus(before)
 }
 
 // follow reads all the files that a tree links before it parses one, since they may be too large together.
-func (s *survey) follow(references []reference, here *surroundings) {
+func (s *survey) follow(references []reference, here *Scope) {
 	sources, least := make([]*Source, len(references)), s.total
 	for i, r := range references {
-		if _, owner := here.find(r.Text); owner == nil && looksLikePath(r.Text) {
-			sources[i] = here.source.readLinked(r.Text, s.problems)
+		if _, owner := here.find(r.Text); owner == nil && LooksLikePath(r.Text) {
+			sources[i] = here.Source.readLinked(r.Text, s.problems)
 		}
-		if sources[i] != nil && !r.included && !here.source.files.tooLarge() {
-			least.states += sources[i].skimmed.ownStates
+		if sources[i] != nil && !r.included && !here.Source.files.tooLarge() {
+			least.States += sources[i].skimmed.OwnStates
 		}
 		if !s.within(least, r.Pos) {
 			return
 		}
 	}
 	for i, r := range references {
-		if s.overflow {
+		if s.Exceeded {
 			return
 		}
 		if subtree, owner := here.find(r.Text); owner != nil {
-			s.visit(subtree, owner.source, owner, r)
+			s.visit(subtree, owner.Source, owner, r)
 		} else if source := sources[i]; source != nil {
 			if source.parse(s.problems); source.Node != nil {
 				s.visit(source.Node, source, nil, r)
@@ -94,9 +88,9 @@ func (s *survey) follow(references []reference, here *surroundings) {
 	}
 }
 
-func (s *surroundings) find(name string) (subtree *syntax.Node, owner *surroundings) {
-	for ; s != nil; s = s.outer {
-		if pair, ok := s.subtrees[name]; ok {
+func (s *Scope) find(name string) (subtree *syntax.Node, owner *Scope) {
+	for ; s != nil; s = s.Outer {
+		if pair, ok := s.Subtrees[name]; ok {
 			return pair.Value, s
 		}
 	}
@@ -126,7 +120,7 @@ func referencesOf(state *syntax.Node, found []reference) []reference {
 
 // referencesOfRows keeps out of the fields of tasks, where a game may have one called run.
 func referencesOfRows(n *syntax.Node, found []reference) []reference {
-	if n.Kind == syntax.Scalar && looksLikePath(n.Text) {
+	if n.Kind == syntax.Scalar && LooksLikePath(n.Text) {
 		return appendReference(found, n, true)
 	}
 	for _, item := range n.Items {

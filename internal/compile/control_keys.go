@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -17,8 +18,8 @@ func (b *builder) bindKeys(c *Control) {
 	supplied := map[string]bool{} // the vars that the host or a policy may have set
 	for i, top := range b.tops {
 		for _, t := range top.copies {
-			for _, v := range t.ordered {
-				if v.onBoard && (i == stack.Idle || slices.Contains(c.Policies, top.unit)) {
+			for _, v := range t.Variables {
+				if v.OnBoard && (i == stack.Idle || slices.Contains(c.Policies, top.unit)) {
 					supplied[v.Name] = true
 				}
 			}
@@ -48,11 +49,11 @@ func (b *builder) bindKeys(c *Control) {
 	}
 }
 
-func (b *builder) checkKeyTypes(c *Control, t *tree) {
+func (b *builder) checkKeyTypes(c *Control, t *ir.Tree) {
 	types := vm.KeyTypes()
-	for _, v := range t.ordered {
-		if key := slices.Index(c.Keys[:], v.Name); key >= 0 && v.onBoard && !v.Type.Same(types[key]) {
-			b.problems.Error(v.key.Pos, "bad-key", "%s is %s here, and a command writes %s to it", v.Name, v.Type.Phrase(), types[key].Phrase()).
+	for _, v := range t.Variables {
+		if key := slices.Index(c.Keys[:], v.Name); key >= 0 && v.OnBoard && !v.Type.Same(types[key]) {
+			b.problems.Error(v.Key.Pos, "bad-key", "%s is %s here, and a command writes %s to it", v.Name, v.Type.Phrase(), types[key].Phrase()).
 				Hint("declare it as %s: %s", v.Name, types[key].Name)
 		}
 	}
@@ -60,17 +61,17 @@ func (b *builder) checkKeyTypes(c *Control, t *tree) {
 
 func (b *builder) checkCommandTree(c *Control, top topTree, variants []Variant, supplied map[string]bool) {
 	for _, t := range top.copies {
-		for _, v := range t.ordered {
+		for _, v := range t.Variables {
 			usual := slices.Index(c.UsualKeys[:], v.Name)
 			switch isKey := slices.Contains(c.Keys[:], v.Name); {
 			case isKey && v.Param && t == top.tree:
 				b.badKey(v, "%s is a param here, and a command writes the var of that name").Hint("move it to `vars`")
-			case isKey && v.unbound:
+			case isKey && v.Unbound:
 				b.badKey(v, "%s is this linked tree's own, so a command never writes it").Hint("pass it on under the link's `share` or `with`")
 			case v.Param && t == top.tree && b.missesContext(v, variants):
 				b.badKey(v, "this command reads the param %s, which is no key and which a variant does not set").
 					Hint("use the var %s; or give the param in every variant", keysOfType(c, v.Type))
-			case isKey || !v.onBoard:
+			case isKey || !v.OnBoard:
 			case usual >= 0:
 				b.badKey(v, "a command does not write %s in this game").Hint("name it %s", c.Keys[usual])
 			case !supplied[v.Name] && b.wantsContext(v):
@@ -81,14 +82,14 @@ func (b *builder) checkCommandTree(c *Control, top topTree, variants []Variant, 
 	}
 }
 
-func (b *builder) badKey(v *variable, format string) *diag.Problem {
-	return b.problems.Error(v.key.Pos, "bad-key", format, v.Name)
+func (b *builder) badKey(v *ir.Variable, format string) *diag.Problem {
+	return b.problems.Error(v.Key.Pos, "bad-key", format, v.Name)
 }
 
 // wantsContext reports whether a var could be meant for a key: it has the type of
 // one, and is read, but has no value of its own and is given none by any tree.
-func (b *builder) wantsContext(v *variable) bool {
-	if types := vm.KeyTypes(); !slices.ContainsFunc(types[:], v.Type.Same) || !b.used[v.key] {
+func (b *builder) wantsContext(v *ir.Variable) bool {
+	if types := vm.KeyTypes(); !slices.ContainsFunc(types[:], v.Type.Same) || !b.used.Keys[v.Key] {
 		return false
 	}
 	for part := range vm.Offset(v.Type.Size) {
@@ -101,7 +102,7 @@ func (b *builder) wantsContext(v *variable) bool {
 
 // missesContext reports whether a param could be meant for the order's target or
 // one of its places. A number or a tag that is left at zero is an ordinary default.
-func (b *builder) missesContext(v *variable, variants []Variant) bool {
+func (b *builder) missesContext(v *ir.Variable, variants []Variant) bool {
 	leavesUnset := func(variant Variant) bool {
 		return !slices.ContainsFunc(variant.Settings, func(s Setting) bool { return s.name == v.Name })
 	}

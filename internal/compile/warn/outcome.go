@@ -1,8 +1,9 @@
-package compile
+package warn
 
 import (
 	"cmp"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/stock"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -43,8 +44,8 @@ func (o outcomes) only(result vm.Status) outcomes {
 	}
 }
 
-func (r *row) outcomes() outcomes {
-	node := cmp.Or(r.stock, &stock.Node{}) // of the game's nodes nothing is known
+func (c *checker) ofRow(r *ir.Row) outcomes {
+	node := cmp.Or(r.Stock, &stock.Node{}) // of the game's nodes nothing is known
 	switch node.Results {
 	case stock.NeverFinishes:
 		return outcomes{}
@@ -58,13 +59,13 @@ func (r *row) outcomes() outcomes {
 	}
 	switch node.Flow {
 	case vm.FlowRun:
-		return r.link.tree.outcomes()
+		return c.ofTree(r.Link.Tree)
 	case vm.FlowSequence, vm.FlowMemorySequence, vm.FlowInclude:
-		return allOf(r.children, (*row).outcomes)
+		return allOf(r.Children, c.ofRow)
 	case vm.FlowSelector, vm.FlowRandomSelector:
-		return allOf(r.children, func(r *row) outcomes { return r.outcomes().inverted() }).inverted()
+		return allOf(r.Children, func(r *ir.Row) outcomes { return c.ofRow(r).inverted() }).inverted()
 	case vm.FlowInvert:
-		return r.children[0].outcomes().inverted()
+		return c.ofRow(r.Children[0]).inverted()
 	default:
 	}
 	if r.Instant {
@@ -74,7 +75,7 @@ func (r *row) outcomes() outcomes {
 }
 
 // allOf is the outcomes of rows that must all succeed.
-func allOf(rows []*row, of func(*row) outcomes) outcomes {
+func allOf(rows []*ir.Row, of func(*ir.Row) outcomes) outcomes {
 	all := outcomes{success: likely}
 	for _, r := range rows {
 		one := of(r)
@@ -83,13 +84,13 @@ func allOf(rows []*row, of func(*row) outcomes) outcomes {
 	return all
 }
 
-func groupOutcomes(rows []*row, needed int) (group outcomes) {
+func (c *checker) ofGroup(rows []*ir.Row, needed int) (group outcomes) {
 	var able [likely + 1]int // how many counted rows have at least these odds of success
 	for _, r := range rows {
 		if r.Background {
 			continue
 		}
-		one := r.outcomes()
+		one := c.ofRow(r)
 		group.failure = max(group.failure, one.failure)
 		for level := unknown; level <= one.success && !r.Hold; level++ {
 			if able[level]++; able[level] == needed {
@@ -100,55 +101,52 @@ func groupOutcomes(rows []*row, needed int) (group outcomes) {
 	return group
 }
 
-// bodyOutcomes is how one pass of the state's body can end.
-func (s *state) bodyOutcomes() (body outcomes) {
-	if s.node.Get("behavior") != nil && len(s.body) > 0 {
-		return s.body[0].children[0].outcomes()
+// ofBody is how one pass of the state's body can end.
+func (c *checker) ofBody(s *ir.State) (body outcomes) {
+	if s.Node.Get("behavior") != nil && len(s.BodyRows) > 0 {
+		return c.ofRow(s.BodyRows[0].Children[0])
 	}
-	for _, l := range s.links {
-		body = body.or(l.tree.outcomes())
+	for _, l := range s.Links {
+		body = body.or(c.ofTree(l.Tree))
 	}
 	if s.Slot != 0 {
 		body = body.or(outcomes{unknown, unknown})
 	}
-	return body.or(groupOutcomes(s.body, s.Body.Needed))
+	return body.or(c.ofGroup(s.BodyRows, s.Body.Needed))
 }
 
-func (s *state) outcomes() outcomes {
-	entry := groupOutcomes(s.enter, s.Enter.Needed).only(vm.Failed)
+func (c *checker) ofState(s *ir.State) outcomes {
+	entry := c.ofGroup(s.EnterRows, s.Enter.Needed).only(vm.Failed)
 	if s.Repeat {
 		return entry
 	}
-	return entry.or(s.bodyOutcomes())
+	return entry.or(c.ofBody(s))
 }
 
-// outcomes is remembered, since a chain of links would ask for it at every level.
-func (t *tree) outcomes() outcomes {
-	if t.ends == nil {
-		t.ends = new(t.findOutcomes())
-	}
-	return *t.ends
+// ofTree is remembered, since a chain of links would ask for it at every level.
+func (c *checker) ofTree(t *ir.Tree) outcomes {
+	return remembered(c.ends, t, func() outcomes { return c.findOutcomes(t) })
 }
 
-func (t *tree) findOutcomes() (ends outcomes) {
-	if t.node.Get("behavior") != nil {
-		return t.root.bodyOutcomes()
+func (c *checker) findOutcomes(t *ir.Tree) (ends outcomes) {
+	if t.Node.Get("behavior") != nil {
+		return c.ofBody(t.Root)
 	}
-	if t.root.If != nil || !t.root.alwaysFindsChild() {
+	if t.Root.If != nil || !c.alwaysFindsChild(t.Root) {
 		ends.failure = unknown
 	}
-	for _, s := range t.states {
-		if s.usesGame { // its nodes may request succeed or fail
+	for _, s := range t.States {
+		if s.UsesGame { // its nodes may request succeed or fail
 			ends = ends.or(outcomes{unknown, unknown})
 		}
-		for _, r := range s.rules {
+		for _, r := range s.Rules {
 			switch r.Target {
 			case vm.ToSucceed:
 				ends.success = likely
 			case vm.ToFail:
 				ends.failure = likely
 			case vm.ToFinish:
-				ends = ends.or(s.outcomes().or(outcomes{unknown, unknown}).only(r.Result))
+				ends = ends.or(c.ofState(s).or(outcomes{unknown, unknown}).only(r.Result))
 			default:
 			}
 		}

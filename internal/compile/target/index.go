@@ -1,32 +1,27 @@
-package compile
+package target
 
 import (
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/compile/ir"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // maxListed bounds the states, and the ancestors of one, that a message names.
 const maxListed = 5
 
-// localPath is the state's path within its own tree.
-func localPath(s *vm.State) string {
-	if s.Parent.IsRoot() {
-		return s.Name
-	}
-	return localPath(s.Parent) + "/" + s.Name
-}
-
-// stateIndex finds states by the ends of their paths. It is a trie over paths
+// Index finds states by the ends of their paths. It is a trie over paths
 // read backwards, grown as far as names ask for it.
-type stateIndex struct {
+type Index struct {
+	states []*vm.State // all of them, in the trie's root
 	// matches pairs each state that fits so far with its ancestor that is to match next.
 	matches [][2]*vm.State
-	longer  map[string]*stateIndex
+	longer  map[string]*Index
 }
 
-func newStateIndex(states []*vm.State) stateIndex {
-	var index stateIndex
+// NewIndex keeps nothing of the compiler's, so a unit can hold one.
+func NewIndex(states []*vm.State) *Index {
+	index := &Index{states: states}
 	for _, s := range states {
 		if !s.IsRoot() {
 			index.matches = append(index.matches, [2]*vm.State{s, s})
@@ -35,7 +30,8 @@ func newStateIndex(states []*vm.State) stateIndex {
 	return index
 }
 
-func (index *stateIndex) find(name string) []*vm.State {
+// Find gives the first few states that a name fits.
+func (index *Index) Find(name string) []*vm.State {
 	parts := strings.Split(name, "/")
 	for i := len(parts) - 1; i >= 0 && index != nil; i-- {
 		index = index.grown()[strings.TrimSpace(parts[i])]
@@ -47,11 +43,11 @@ func (index *stateIndex) find(name string) []*vm.State {
 	return found
 }
 
-func (index *stateIndex) grown() map[string]*stateIndex {
+func (index *Index) grown() map[string]*Index {
 	if index.longer != nil {
 		return index.longer
 	}
-	index.longer = map[string]*stateIndex{}
+	index.longer = map[string]*Index{}
 	for _, match := range index.matches {
 		name, next := "", (*vm.State)(nil) // a root matches the empty part before a leading slash
 		switch at := match[1]; {
@@ -61,30 +57,31 @@ func (index *stateIndex) grown() map[string]*stateIndex {
 			name, next = at.Name, at.Parent
 		}
 		if index.longer[name] == nil {
-			index.longer[name] = &stateIndex{}
+			index.longer[name] = &Index{}
 		}
 		index.longer[name].matches = append(index.longer[name].matches, [2]*vm.State{match[0], next})
 	}
 	return index.longer
 }
 
-func fullPaths(states []*vm.State) string {
+// FullPaths lists states for a message.
+func FullPaths(states []*vm.State) string {
 	paths := make([]string, len(states))
 	for i, s := range states {
-		paths[i] = "/" + localPath(s)
+		paths[i] = "/" + ir.LocalPath(s)
 	}
 	return strings.Join(paths, ", ")
 }
 
-// stateNames gives each state's name after those of so many of its ancestors.
-func stateNames(states []*vm.State, ancestors int) []string {
+// NamesLike lists what a name may be a misspelling of: each state's, after as many of its ancestors as that has.
+func (index *Index) NamesLike(written string) []string {
 	var names []string
-	for _, s := range states {
+	for _, s := range index.states {
 		if s.IsRoot() {
 			continue
 		}
 		name := s.Name
-		for left := min(ancestors, maxListed); left > 0 && !s.Parent.IsRoot(); left-- {
+		for left := min(strings.Count(written, "/"), maxListed); left > 0 && !s.Parent.IsRoot(); left-- {
 			s = s.Parent
 			name = s.Name + "/" + name
 		}

@@ -1,0 +1,156 @@
+package target
+
+import (
+	"strings"
+
+	"github.com/statetree-go/statetree/internal/compile/ir"
+	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Word is NoTarget for what may be the name of a state.
+func Word(name string) vm.Target {
+	switch name {
+	case "root":
+		return vm.ToRoot
+	case "next":
+		return vm.ToNext
+	case "stay":
+		return vm.ToStay
+	case "return":
+		return vm.ToReturn
+	case "succeed":
+		return vm.ToSucceed
+	case "fail":
+		return vm.ToFail
+	case "finish":
+		return vm.ToFinish
+	default:
+		return vm.NoTarget
+	}
+}
+
+// IsNamed reports whether name is the end of the state's path or, with a leading slash, all of it.
+func IsNamed(s *ir.State, name string) bool {
+	for at := s; !at.IsRoot(); at = at.Parent {
+		rest, ok := strings.CutSuffix(name, at.Name)
+		if !ok || rest == "" {
+			return ok
+		}
+		if name, ok = strings.CutSuffix(rest, "/"); !ok || name == "" {
+			return ok && at.Parent.IsRoot()
+		}
+	}
+	return false
+}
+
+// Resolver resolves the targets within one tree.
+type Resolver struct {
+	index    *Index
+	program  *vm.Program
+	part     *ir.Part
+	problems *diag.List
+	// laterHold has the states whose later siblings are all holders already.
+	laterHold map[*ir.State]bool
+}
+
+// Resolve gives the rules of a tree their targets. What it returns reads those that nodes are given.
+func Resolve(t *ir.Tree, program *vm.Program, part *ir.Part, problems *diag.List) *Resolver {
+	res := &Resolver{NewIndex(t.Compiled()), program, part, problems, map[*ir.State]bool{}}
+	for _, s := range t.States {
+		for _, r := range s.Rules {
+			if r.TargetName != nil {
+				r.Target = res.read(s, r.TargetName)
+				res.check(r)
+			}
+		}
+	}
+	return res
+}
+
+// Request reads a target that a node of the game's is given, and notes where it may lead.
+func (res *Resolver) Request(s *ir.State, n *syntax.Node) vm.Target {
+	target := res.read(s, n)
+	switch {
+	case target == vm.ToNext:
+		s.Requested = append(s.Requested, s.Next())
+	case target > 0:
+		s.Requested = append(s.Requested, res.program.States[target])
+		target = res.program.States[target].AsTarget()
+	case target == vm.ToFinish:
+		res.problems.Error(n.Pos, "bad-transition", "`finish` is for a row with `on`").Hint("write succeed or fail")
+	}
+	return target
+}
+
+// read resolves a target as seen from a state.
+func (res *Resolver) read(from *ir.State, n *syntax.Node) vm.Target {
+	name, ok := n.Scalar(res.problems, "a target")
+	if !ok {
+		return vm.NoTarget
+	}
+	if word := Word(name); word != vm.NoTarget {
+		if word == vm.ToNext && from.Next() == nil {
+			res.problems.Error(n.Pos, "no-target", "%s has no next sibling", from.Name).Hint("name a state, or write root")
+			return vm.NoTarget
+		}
+		return word
+	}
+	switch found := res.index.Find(name); len(found) {
+	case 1:
+		return vm.Target(found[0].ID)
+	case 0:
+		problem := res.problems.Error(n.Pos, "unknown-state", "there is no state %q", name).Hint("a row can name only the states of its own tree")
+		if !res.problems.Full() {
+			problem.Suggest(name, res.index.NamesLike(name))
+		}
+	default:
+		res.problems.Error(n.Pos, "ambiguous-state", "%q fits more than one state", name).Hint("write one of %s", FullPaths(found))
+	}
+	return vm.NoTarget
+}
+
+// check refuses keys that do not go with the row's target, and notes who can hold a push.
+func (res *Resolver) check(r *ir.Rule) {
+	s, pos := r.State, r.TargetName.Pos
+	switch {
+	case r.Target == vm.NoTarget:
+	case r.Target == vm.ToFinish && !r.AwaitsResult() && !r.BadTrigger:
+		res.problems.Error(pos, "bad-transition", "`finish` ends the tree with the result that triggered the row, so it needs `on`").Hint("write succeed or fail")
+	case r.Push && r.Target < 0 && r.Target != vm.ToNext:
+		res.problems.Error(pos, "bad-transition", "`push` takes a state or next").Hint("write `to: %s`", r.TargetName.Text)
+	case r.Resume && (r.Push || r.Target != vm.Target(s.ID) && (r.Target != vm.ToRoot || !s.IsRoot())):
+		res.problems.Error(r.Node.Key("reenter").Pos, "bad-transition", "`reenter: resume` is for a row that targets its own state").
+			Hint("remove it; to come back to a state where it was left, use `push`")
+	case r.Push:
+		res.markHolders(r)
+	}
+}
+
+// markHolders finds the states that can be the topmost new one when r pushes.
+func (res *Resolver) markHolders(r *ir.Rule) {
+	from := r.State
+	target := res.part.StateOf(r.Destination(res.program))
+	for at := target; r.Fallback && !res.laterHold[at] && at.Next() != nil; {
+		res.laterHold[at], at = true, res.part.StateOf(at.Next())
+		at.Holder = true
+	}
+	// Below the row's state the path may end anywhere. Beside it, only the
+	// child of their common ancestor can be the first that is not on the path.
+	var way []*ir.State
+	above, other := from, target
+	for above != other {
+		if other.Depth >= above.Depth {
+			way, other = append(way, other), other.Parent
+		} else {
+			above = above.Parent
+		}
+	}
+	if above != from && len(way) > 0 {
+		way = way[len(way)-1:]
+	}
+	for _, s := range way {
+		s.Holder = true
+	}
+}
