@@ -66,7 +66,6 @@ func (rows Overwritten) ReissueIn(c *pool.Cursor, slot int) { c.VisitQuietly(slo
 
 // DebugLines has what the open rows' Debug methods say, by row. It is nil for none.
 func DebugLines(a *vm.Agent) (lines form.Doc) {
-
 	persist.EachOpenRow(a, func(t *vm.Task) {
 		if t.Debug == nil {
 			return
@@ -76,7 +75,6 @@ func DebugLines(a *vm.Agent) (lines form.Doc) {
 		}
 		lines[persist.RowName(a.Program(), t)] = a.DebugLine(t)
 	})
-
 	return lines
 }
 
@@ -97,12 +95,9 @@ func UseRecordedLines(p *vm.Program) {
 
 // AgentFrom makes a lone agent of one that a [persist.StateWriter] wrote down. The program's nodes may be stand-ins.
 func AgentFrom(p *vm.Program, state, lines form.Doc, in persist.Setting) (*vm.Agent, error) {
-	doc, how := persist.Relative(state, in)
-	how.Lenient = true
-	rebuilt, err := persist.Rebuild(vm.New(p), p, doc, how)
-	if err != nil {
-		return nil, err
+	a, err := persist.AgentFrom(p, state, in)
+	if err == nil {
+		a.OwnHost().Owner = recordedLines(lines)
 	}
-	rebuilt.Agent.OwnHost().Owner = recordedLines(lines)
-	return rebuilt.Agent, nil
+	return a, err
 }

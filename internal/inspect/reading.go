@@ -189,8 +189,6 @@ func (o observer) readTask(t *vm.Task, entered, groupComplete, acting bool) trac
 	return task
 }
 
-// The part of a reading that is about layers, commands and plans.
-
 func (o observer) control() {
 	p := o.Program()
 	if p.Stack != nil {

@@ -197,8 +197,6 @@ func (k *keys) rowNameOf(t *vm.Task) string { return k.nameOf(t.State) + " > " +
 // RowName names a row among all those of its program.
 func RowName(p *vm.Program, t *vm.Task) string { return keysOf(p).rowNameOf(t) }
 
-// The names of the rows and timers within a state.
-
 func (m keyMaker) addRows(s *vm.State) {
 	own, names := &m.states[s.ID], ordinals{}
 	var add func(group string, t, parent *vm.Task) form.Hash

@@ -57,8 +57,6 @@ func HashPool(p *pool.Pool, sum *form.Hash, signals []string) {
 	*sum = h.Hash
 }
 
-// Loading and reloading a pool, by way of a draft that nothing runs.
-
 // Draft is a pool that is being read. Nothing runs until it is committed.
 type Draft struct {
 	pool    *pool.Pool

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -28,12 +29,12 @@ type Loading struct {
 	Reselect bool
 
 	origin  time.Duration // the walker's
-	Lenient bool          // values that do not fit are passed over, as stand-ins need
+	lenient bool          // values that do not fit are passed over, as stand-ins need
 }
 
 // Rebuilt is an agent that has been read, and is yet to take the place of one that runs.
 type Rebuilt struct {
-	Agent   *vm.Agent
+	agent   *vm.Agent
 	elapsed time.Duration
 	repairs
 }
@@ -75,7 +76,7 @@ func Rebuild(a *vm.Agent, p *vm.Program, doc form.Doc, how Loading) (*Rebuilt, e
 
 func (r *rebuilder) rebuild(heir *vm.Agent, p *vm.Program, doc form.Doc) (*Rebuilt, error) {
 	r.Agent, r.keys = vm.New(p), keysOf(p)
-	r.Rebuilt = &Rebuilt{Agent: r.Agent, elapsed: min(max(time.Duration(r.number(doc, "time")), 0), vm.Never-1)}
+	r.Rebuilt = &Rebuilt{agent: r.Agent, elapsed: min(max(time.Duration(r.number(doc, "time")), 0), vm.Never-1)}
 	if r.Now = r.elapsed; heir.InCrowd() {
 		r.Now = pool.CursorOf(heir).Pool().Now()
 	}
@@ -159,7 +160,7 @@ func (r *rebuilder) store(f *form.Form, at unsafe.Pointer, saved any) error {
 	case saved == nil:
 		return nil
 	case !inPlace:
-		if err := r.Decode(f, at, saved); !r.Lenient {
+		if err := r.Decode(f, at, saved); !r.lenient {
 			return err
 		}
 		return nil
@@ -230,4 +231,78 @@ func (r *rebuilder) sideOf(in form.Doc) {
 		site := vm.Site{Name: r.text(fault, "node"), File: r.text(fault, "file"), Line: int(r.number(fault, "line")), Column: int(r.number(fault, "column"))}
 		r.NeedSide().Fault = &vm.Fault{Agent: r.text(fault, "agent"), State: r.text(fault, "state"), Site: site, Cause: errors.New(r.text(fault, "cause"))}
 	}
+}
+
+// ErrStateGone is why a save of a tree that has since been edited was refused.
+var ErrStateGone = errors.New("the tree no longer has a state that the agent was in")
+
+// reader remembers the first thing that was wrong, and from then on gives zero values.
+type reader struct{ err error }
+
+func (r *reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// demand reports whether something holds that every save made by a walk has.
+func (r *reader) demand(holds bool, otherwise string) bool {
+	if !holds {
+		r.fail(vm.Damaged(otherwise))
+	}
+	return holds
+}
+
+// as is the zero T for nil.
+func as[T any](r *reader, v any, key string) T {
+	got, ok := v.(T)
+	if !ok && v != nil {
+		r.demand(false, fmt.Sprintf("%q has the wrong type", key))
+	}
+	return got
+}
+
+func (r *reader) doc(in form.Doc, key string) form.Doc { return as[form.Doc](r, in[key], key) }
+func (r *reader) list(in form.Doc, key string) []any   { return as[[]any](r, in[key], key) }
+func (r *reader) text(in form.Doc, key string) string  { return as[string](r, in[key], key) }
+func (r *reader) flag(in form.Doc, key string) bool    { return as[bool](r, in[key], key) }
+
+func (r *reader) number(in form.Doc, key string) int64 {
+	if n, ok := in[key].(uint64); ok && n <= math.MaxInt64 {
+		return int64(n)
+	}
+	return as[int64](r, in[key], key)
+}
+
+func listOf[T any](r *reader, in form.Doc, key string) (items []T) {
+	for _, item := range r.list(in, key) {
+		items = append(items, as[T](r, item, key))
+	}
+	return items
+}
+
+// choice is the index of the word under key, or zero if there is none.
+func (r *reader) choice(in form.Doc, key string, words ...string) int {
+	word := r.text(in, key)
+	at := slices.Index(words, word)
+	if at < 0 && word != "" {
+		r.demand(false, fmt.Sprintf("%q cannot be %q", key, word))
+	}
+	return max(at, 0)
+}
+
+func (r *reader) status(in form.Doc, key string, most vm.Status) vm.Status {
+	var words [vm.Faulted + 1]string
+	for status := range vm.Faulted + 1 {
+		words[status] = status.String()
+	}
+	return vm.Status(r.choice(in, key, words[:most+1]...))
+}
+
+func (r *reader) move(in form.Doc, key string, allowed ...vm.MoveKind) vm.MoveKind {
+	words := make([]string, len(allowed))
+	for i, kind := range allowed {
+		words[i] = moveKey(kind)
+	}
+	return allowed[r.choice(in, key, words...)]
 }

@@ -179,8 +179,6 @@ func (r *rebuilder) placeCursor(g *vm.Group) {
 	}
 }
 
-// The part of rebuilding that is about what waits in an inbox.
-
 func (r *rebuilder) tag(name string) value.Tag {
 	if !r.demand(value.ValidTag(name), "a tag is not words joined by dots") {
 		return 0

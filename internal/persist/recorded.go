@@ -2,6 +2,7 @@ package persist
 
 // An agent as a recording holds it. That is a save's mapping whose times are
 // fixed points, so that it stays the same while the agent only waits.
+// The invariant of the raw pointers here: both agents have the same program.
 
 import (
 	"cmp"
@@ -10,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -53,6 +55,18 @@ func (s *StateWriter) State(a *vm.Agent, whole bool) (form.Doc, error) {
 	return e.stack[0].doc, e.err
 }
 
+// AgentFrom makes a lone agent of a state that is only to be read. Values that do not
+// fit are passed over, since the program's nodes may be stand-ins for the game's.
+func AgentFrom(p *vm.Program, state form.Doc, in Setting) (*vm.Agent, error) {
+	doc, how := Relative(state, in)
+	how.lenient = true
+	rebuilt, err := Rebuild(vm.New(p), p, doc, how)
+	if err != nil {
+		return nil, err
+	}
+	return rebuilt.agent, nil
+}
+
 // Relative is the save's mapping for a state, with how to read it.
 func Relative(state form.Doc, in Setting) (form.Doc, Loading) {
 	var r reader // the rebuilder will find what is wrong
@@ -65,8 +79,6 @@ func Relative(state form.Doc, in Setting) (form.Doc, Loading) {
 	}
 	return doc, Loading{origin: time.Duration(r.number(doc, "time"))}
 }
-
-// The mail of latent tasks, as a recording holds it.
 
 // ExportMessage writes down a message for a task. An event has no task.
 func ExportMessage(a *vm.Agent, t *vm.Task, m *vm.Message) (letter form.Doc, err error) {
@@ -125,4 +137,71 @@ func ReadMessage(a *vm.Agent, letter form.Doc, unpack Unpacker) (t *vm.Task, m v
 		}
 	}
 	return t, m, cmp.Or(err, r.err)
+}
+
+// Keep says which of the rows that are open before and after a rebuilding go on.
+type Keep uint8
+
+// The choices.
+const (
+	KeepNone Keep = iota
+	KeepUnchanged
+	KeepAll
+)
+
+// RebuildKeeping is [Rebuild] for the program that a has, to be given to [InstallReloaded].
+// Fresh lists the running rows that do not go on, and have a Restored.
+func RebuildKeeping(a *vm.Agent, doc form.Doc, how Loading, keep Keep) (next *Reloaded, fresh []*vm.Task, err error) {
+	rebuilt, err := Rebuild(a, a.Program(), doc, how)
+	if err != nil {
+		return nil, nil, err
+	}
+	next, old := &Reloaded{rebuilt, map[*vm.Task]*vm.Task{}}, openRows(a)
+	for _, t := range openRows(rebuilt.agent) {
+		data := keysOf(a.Program()).rows[t.ID].data
+		switch {
+		case slices.Contains(old, t) && keep != KeepNone && (keep == KeepAll || sameData(a, t, data, rebuilt.agent)):
+			next.kept[t], err = t, cmp.Or(err, lendData(a, t, data, rebuilt.agent))
+		case t.Restored != nil && rebuilt.agent.Mark(t).Running():
+			fresh = append(fresh, t)
+		}
+	}
+	for _, t := range old {
+		if next.kept[t] == nil && a.Side != nil {
+			a.Side.Mailbox.Close(t)
+		}
+	}
+	return next, fresh, err
+}
+
+func sameData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) bool {
+	var own, others hasher
+	if data != nil {
+		own.data(t, data, a.DataOf(t), true)
+		others.data(t, data, other.DataOf(t), true)
+	}
+	return own == others
+}
+
+// lendData gives the other agent this one's data for a row, with the saved values that the other had.
+func lendData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) (err error) {
+	if data == nil {
+		return nil
+	}
+	own, wanted := a.DataOf(t), other.DataOf(t)
+	settle := func(f *form.Form, to, from unsafe.Pointer) {
+		if f.Foreign == nil && !f.Equal(to, from) {
+			encoded, failed := form.Coder{}.Encode(f, from)
+			err = cmp.Or(err, failed, form.Coder{}.Decode(f, to, encoded))
+		}
+	}
+	for i := range data.parts {
+		p := &data.parts[i]
+		settle(p.form, p.in(own), p.in(wanted))
+	}
+	if data.hooks.form != nil {
+		settle(data.hooks.form, data.hooks.in(own), data.hooks.in(wanted))
+	}
+	t.DataType.Copy(wanted, own)
+	return blame(t, "load", "its data", err)
 }

@@ -4,9 +4,7 @@ package persist
 // finds out what cannot go on, and that is then exited under the old program.
 
 import (
-	"cmp"
 	"slices"
-	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -140,7 +138,7 @@ func InstallReloaded(a *vm.Agent, r *Reloaded) {
 		return
 	}
 	box, last := a.Side.Mailbox, a.Side.Last
-	a.Side.Mailbox = nil
+	a.Side.Mailbox = nil // or Install would end its handles
 	watchers := takeWatchers(a)
 	if Install(a, r.Rebuilt); a.Side.Control != nil {
 		a.Side.Control.Watchers = watchers
@@ -148,74 +146,4 @@ func InstallReloaded(a *vm.Agent, r *Reloaded) {
 	if a.Side.Mailbox, a.Side.Last = box, last; box != nil {
 		box.Move(a, r.kept)
 	}
-}
-
-// Rebuilding an agent so that its rows go on, with their handles and their data that is not saved.
-// The invariant of the raw pointers here: both agents have the same program.
-
-// Keep says which of the rows that are open before and after a rebuilding go on.
-type Keep uint8
-
-// The choices.
-const (
-	KeepNone Keep = iota
-	KeepUnchanged
-	KeepAll
-)
-
-// RebuildKeeping is [Rebuild] for the program that a has, to be given to [InstallReloaded].
-// Fresh lists the running rows that do not go on, and have a Restored.
-func RebuildKeeping(a *vm.Agent, doc form.Doc, how Loading, keep Keep) (next *Reloaded, fresh []*vm.Task, err error) {
-	rebuilt, err := Rebuild(a, a.Program(), doc, how)
-	if err != nil {
-		return nil, nil, err
-	}
-	next, old := &Reloaded{rebuilt, map[*vm.Task]*vm.Task{}}, openRows(a)
-	for _, t := range openRows(rebuilt.Agent) {
-		data := keysOf(a.Program()).rows[t.ID].data
-		switch {
-		case slices.Contains(old, t) && keep != KeepNone && (keep == KeepAll || sameData(a, t, data, rebuilt.Agent)):
-			next.kept[t], err = t, cmp.Or(err, lendData(a, t, data, rebuilt.Agent))
-		case t.Restored != nil && rebuilt.Agent.Mark(t).Running():
-			fresh = append(fresh, t)
-		}
-	}
-	for _, t := range old {
-		if next.kept[t] == nil && a.Side != nil {
-			a.Side.Mailbox.Close(t)
-		}
-	}
-	return next, fresh, err
-}
-
-func sameData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) bool {
-	var own, others hasher
-	if data != nil {
-		own.data(t, data, a.DataOf(t), true)
-		others.data(t, data, other.DataOf(t), true)
-	}
-	return own == others
-}
-
-// lendData gives the other agent this one's data for a row, with the saved values that the other had.
-func lendData(a *vm.Agent, t *vm.Task, data *nodeData, other *vm.Agent) (err error) {
-	if data == nil {
-		return nil
-	}
-	own, wanted := a.DataOf(t), other.DataOf(t)
-	settle := func(f *form.Form, to, from unsafe.Pointer) {
-		if f.Foreign == nil && !f.Equal(to, from) {
-			encoded, failed := form.Coder{}.Encode(f, from)
-			err = cmp.Or(err, failed, form.Coder{}.Decode(f, to, encoded))
-		}
-	}
-	for i := range data.parts {
-		p := &data.parts[i]
-		settle(p.form, p.in(own), p.in(wanted))
-	}
-	if data.hooks.form != nil {
-		settle(data.hooks.form, data.hooks.in(own), data.hooks.in(wanted))
-	}
-	t.DataType.Copy(wanted, own)
-	return blame(t, "load", "its data", err)
 }

@@ -13,13 +13,13 @@ import (
 // Install gives the agent the memory of one that was rebuilt for its program. Repair must follow.
 func Install(a *vm.Agent, r *Rebuilt) {
 	cancelForRestore(a)
-	copyMemory(a, r.Agent)
-	copySide(a, r.Agent.Side)
-	a.Now, a.Plan, a.Wake = r.Agent.Now, r.Agent.Plan, 0
+	copyMemory(a, r.agent)
+	copySide(a, r.agent.Side)
+	a.Now, a.Plan, a.Wake = r.agent.Now, r.agent.Plan, 0
 	if cursor := pool.CursorOf(a); cursor != nil {
 		cursor.Installed(r.elapsed)
 	} else {
-		a.Updates = r.Agent.Updates
+		a.Updates = r.agent.Updates
 	}
 }
 
@@ -30,7 +30,7 @@ func Repair(a *vm.Agent, r *Rebuilt, restored bool) {
 	warnLostHandles(a, r.lostHandles)
 	resumeBackend(a)
 	a.BetweenUpdates(func() {
-		if restored {
+		if restored && Restores(a.Program()) {
 			tellRestored(a)
 		}
 		r.repairPath(a.Open(a.OwnRegion()))
@@ -183,8 +183,6 @@ func (r *repairs) extendPath(f *vm.Frame) {
 		f.DropFrom(s.Depth)
 	}
 }
-
-// Repairing the states that a push holds suspended.
 
 // repairHeld leaves suspended states as they are. If they need repairs, the return enters them afresh.
 func (r *repairs) repairHeld(f *vm.Frame, holder *vm.State) {

@@ -1,10 +1,11 @@
 package persist
 
-// Finding the rows that are open, to tell them of a restore or to exit them before a reload.
+// Telling those who hold work outside an agent that its state has been replaced: its open rows, and the host's watchers.
 
 import (
 	"slices"
 
+	"github.com/statetree-go/statetree/internal/pool"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -25,13 +26,11 @@ func Reissue(a *vm.Agent) {
 }
 
 func tellRestored(a *vm.Agent) {
-	if Restores(a.Program()) {
-		EachOpenRow(a, func(t *vm.Task) {
-			if a.Mark(t).Running() {
-				a.Notify(t, t.Restored)
-			}
-		})
-	}
+	EachOpenRow(a, func(t *vm.Task) {
+		if a.Mark(t).Running() {
+			a.Notify(t, t.Restored)
+		}
+	})
 }
 
 // eachLive visits the states from leaf up to the given depth, and those that they hold.
@@ -70,7 +69,7 @@ func openRows(a *vm.Agent) (rows []*vm.Task) {
 	return rows
 }
 
-// EachOpenRow is eachOpen for the plan's step, and then for the agent's own path.
+// EachOpenRow visits the open rows in the order in which they would be exited: the plan's step first.
 func EachOpenRow(a *vm.Agent, visit func(*vm.Task)) {
 	if region := a.RunningStep(); region != nil {
 		eachOpen(a, region, visit)
@@ -93,5 +92,59 @@ func warnLostHandles(a *vm.Agent, rows []*vm.Task) {
 			a.Logger().Warn("a task has lost its handle in a restore or a load, and has no Restored method to reissue its work",
 				"node", t.Written.Node, "at", t.Site.Place(), "state", t.State.Path(), "agent", a.Name())
 		}
+	}
+}
+
+// ReissuePool is [Reissue] for every agent of a pool that has been restored.
+func ReissuePool(c *pool.Cursor) {
+	switch p := c.Pool(); {
+	case Restores(p.Program()):
+		for slot := range p.Running {
+			c.VisitQuietly(slot, Reissue)
+		}
+	case p.Program().Controlled || p.HasLostHandles():
+		c.VisitWhere(func(s *vm.Side) bool { return len(s.LostHandles) > 0 || s.Control != nil && s.Control.Backed }, Reissue)
+	}
+}
+
+// What a restore, a load or a reload means for plans and commands. Their state is
+// copied like any other. The host's watchers are not state: those from before a
+// restore are told that they are dead, and a reload keeps them.
+
+// takeWatchers leaves the agent with none.
+func takeWatchers(a *vm.Agent) (taken vm.Watchers) {
+	if g := a.Control(); g != nil {
+		taken, g.Watchers = g.Watchers, vm.Watchers{}
+	}
+	return taken
+}
+
+// cancelForRestore ends the host's holds on an agent whose state is about to be replaced.
+func cancelForRestore(a *vm.Agent) { cancelWatchers(a, vm.ReasonRestored) }
+
+func cancelWatchers(a *vm.Agent, reason string) {
+	_, done, _ := a.PlanSteps()
+	taken := takeWatchers(a)
+	for _, watcher := range [...]vm.Watcher{taken.Dispatcher, taken.Backend} {
+		if watcher != nil {
+			watcher(a, vm.Outcome{Progress: vm.WorkCanceled, Reason: reason, Step: done})
+		}
+	}
+}
+
+// resumeBackend hands a command that was running in a snapshot or a save to its backend.
+func resumeBackend(a *vm.Agent) {
+	if g := a.Control(); g != nil && g.Backed && g.Backend == nil {
+		a.CallBackend(true)
+	}
+}
+
+// CancelWatchers is for a pool whose agents are about to be replaced by those of a snapshot or a save.
+func CancelWatchers(c *pool.Cursor) {
+	if c.Pool().Program().Controlled {
+		watched := func(s *vm.Side) bool {
+			return s.Control != nil && (s.Control.Dispatcher != nil || s.Control.Backend != nil)
+		}
+		c.VisitWhere(watched, cancelForRestore)
 	}
 }

@@ -1,5 +1,7 @@
 package persist
 
+// The sinks that make a mapping and a hash of what the walk tells them.
+
 import (
 	"cmp"
 	"fmt"

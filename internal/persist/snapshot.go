@@ -1,8 +1,7 @@
 package persist
 
-// Snapshots of one agent. A snapshot is an agent that never runs, so taking one
-// and restoring it are the same copy. The invariant of the raw pointers here:
-// both agents have the same program.
+// A snapshot is an agent or a pool that never runs, so taking one and restoring it are the
+// same copy. The invariant of the raw pointers here: both sides have the same program.
 
 import (
 	"cmp"
@@ -16,10 +15,11 @@ import (
 
 // Copy makes a lone agent the same as another of its program. Its own
 // handles die, and it keeps its tracer and its surroundings.
-func Copy(a *vm.Agent, from *vm.Agent) error {
+func Copy(a, from *vm.Agent) error {
 	cancelForRestore(a)
 	copyMemory(a, from)
 	copySide(a, from.Side)
+	// The plan goes with the memory that it was chosen for, so a rollback stays on the fast path.
 	a.Plan, a.Now, a.Wake, a.Dt, a.Updates = from.Plan, from.Now, from.Wake, from.Dt, from.Updates
 	return detach(a)
 }
@@ -32,7 +32,7 @@ func Forget(a *vm.Agent) {
 	a.Plan = nil
 }
 
-func copyMemory(a *vm.Agent, from *vm.Agent) {
+func copyMemory(a, from *vm.Agent) {
 	p := a.Program()
 	vm.CopyBytes(a.Block, from.Block, p.BlockSize)
 	if k := keysOf(p); k.boxed != nil {
@@ -121,52 +121,9 @@ func (s *scale) data(_ *vm.Task, data *nodeData, at unsafe.Pointer, open bool) {
 	}
 }
 
-// What a restore, a load or a reload means for plans and commands. Their state is
-// copied like any other. The host's watchers are not state: those from before a
-// restore are told that they are dead, and a reload keeps them.
-
-// takeWatchers leaves the agent with none.
-func takeWatchers(a *vm.Agent) (taken vm.Watchers) {
-	if g := a.Control(); g != nil {
-		taken, g.Watchers = g.Watchers, vm.Watchers{}
-	}
-	return taken
-}
-
-// cancelForRestore ends the host's holds on an agent whose state is about to be replaced.
-func cancelForRestore(a *vm.Agent) { cancelWatchers(a, vm.ReasonRestored) }
-
-func cancelWatchers(a *vm.Agent, reason string) {
-	_, done, _ := a.PlanSteps()
-	taken := takeWatchers(a)
-	for _, watcher := range [...]vm.Watcher{taken.Dispatcher, taken.Backend} {
-		if watcher != nil {
-			watcher(a, vm.Outcome{Progress: vm.WorkCanceled, Reason: reason, Step: done})
-		}
-	}
-}
-
-// resumeBackend hands a command that was running in a snapshot or a save to its backend.
-func resumeBackend(a *vm.Agent) {
-	if g := a.Control(); g != nil && g.Backed && g.Backend == nil {
-		a.CallBackend(true)
-	}
-}
-
-// CancelWatchers is for a pool whose agents are about to be replaced by those of a snapshot or a save.
-func CancelWatchers(c *pool.Cursor) {
-	if c.Pool().Program().Controlled {
-		c.VisitWhere(func(s *vm.Side) bool { return watched(s.Control) }, cancelForRestore)
-	}
-}
-
-func watched(g *vm.ControlState) bool { return g != nil && (g.Dispatcher != nil || g.Backend != nil) }
-
-// Snapshots of a pool. As for one agent, a snapshot is a pool that never runs.
-
 // CopyPool makes the pool the same as another of its program, in the memory that
 // it has. Its own handles die. An agent that is in both keeps its tracer.
-func CopyPool(p *pool.Pool, from *pool.Pool) error {
+func CopyPool(p, from *pool.Pool) error {
 	p.CopyMemory(from)
 	if !keysOf(p.Program()).shares {
 		return nil
@@ -177,16 +134,4 @@ func CopyPool(p *pool.Pool, from *pool.Pool) error {
 		}
 	}
 	return nil
-}
-
-// ReissuePool is [Reissue] for every agent of a pool that has been restored.
-func ReissuePool(c *pool.Cursor) {
-	switch p := c.Pool(); {
-	case Restores(p.Program()):
-		for slot := range p.Running {
-			c.VisitQuietly(slot, Reissue)
-		}
-	case p.Program().Controlled || p.HasLostHandles():
-		c.VisitWhere(func(s *vm.Side) bool { return len(s.LostHandles) > 0 || s.Control != nil && s.Control.Backed }, Reissue)
-	}
 }

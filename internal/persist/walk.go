@@ -212,8 +212,6 @@ func (w walker) states(leaf *vm.State, base, entered, live int, suspended bool) 
 	w.to.close()
 }
 
-// The part of the walk that is about one state, with its flags and timers.
-
 func (w walker) liveState(s *vm.State, at standing) {
 	own := &w.keys.states[s.ID]
 	w.to.text("name", own.key)

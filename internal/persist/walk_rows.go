@@ -97,8 +97,6 @@ func (w walker) listens(t *vm.Task) {
 	}
 }
 
-// The part of the walk that is about what waits in an inbox.
-
 func (w walker) tags(key string, tags []value.Tag) {
 	if len(tags) == 0 {
 		return
