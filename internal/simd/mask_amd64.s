@@ -1,0 +1,206 @@
+#include "textflag.h"
+
+// A mask is four vectors.
+
+#define COMBINE(OP, at) \
+	VMOVDQU at(SI), Y0;  \
+	OP      at(DI), Y0, Y0; \
+	VMOVDQU Y0, at(DI)
+
+#define MASKS(OP) \
+	MOVQ m+0(FP), DI;      \
+	MOVQ others+8(FP), SI; \
+	COMBINE(OP, 0); COMBINE(OP, 32); COMBINE(OP, 64); COMBINE(OP, 96); \
+	VZEROUPPER;            \
+	RET
+
+TEXT ·intersectAVX2(SB), NOSPLIT, $0-16
+	MASKS(VPAND)
+
+TEXT ·removeAVX2(SB), NOSPLIT, $0-16
+	MASKS(VPANDN)
+
+TEXT ·unionAVX2(SB), NOSPLIT, $0-16
+	MASKS(VPOR)
+
+#define SPLIT(at, rest) \
+	VPXOR   at(SI), Y4, Y5;   \
+	VPANDN  at(DI), Y5, rest; \
+	VPAND   at(DI), Y5, Y5;   \
+	VMOVDQU Y5, at(DI);       \
+	VMOVDQU rest, at(DX)
+
+TEXT ·splitAVX2(SB), NOSPLIT, $0-33
+	MOVQ         m+0(FP), DI
+	MOVQ         by+8(FP), SI
+	VPBROADCASTQ flip+16(FP), Y4
+	MOVQ         rest+24(FP), DX
+	SPLIT(0, Y0)
+	SPLIT(32, Y1)
+	SPLIT(64, Y2)
+	SPLIT(96, Y3)
+	VPOR         Y0, Y1, Y0
+	VPOR         Y2, Y3, Y2
+	VPOR         Y0, Y2, Y0
+	VPTEST       Y0, Y0
+	SETNE        ret+32(FP)
+	VZEROUPPER
+	RET
+
+#define COUNT4(at) \
+	POPCNTQ (at)(SI), R8; POPCNTQ (at+8)(SI), R9; POPCNTQ (at+16)(SI), R10; POPCNTQ (at+24)(SI), R11; \
+	ADDQ R8, R9; ADDQ R10, R11; ADDQ R9, AX; ADDQ R11, AX
+
+// COUNT leaves in AX the number of members of the mask at SI.
+#define COUNT XORL AX, AX; COUNT4(0); COUNT4(32); COUNT4(64); COUNT4(96)
+
+TEXT ·countAVX2(SB), NOSPLIT, $0-16
+	MOVQ m+0(FP), SI
+	COUNT
+	MOVQ AX, ret+8(FP)
+	RET
+
+// Both ways to list write more than there are members, and then step on by the true
+// number. So neither has a branch that depends on where the members lie.
+
+#define LISTBYTE(at) \
+	MOVBLZX at(SI), BX;         \
+	ADDL    BX, BX;             \
+	VPADDW  (R8)(BX*8), X0, X2; \
+	VMOVDQU X2, (DI);           \
+	POPCNTL BX, BX;             \
+	LEAQ    (DI)(BX*2), DI;     \
+	VPADDW  X1, X0, X0
+
+#define LISTBIT(at) \
+	TZCNTQ BX, R8;     \
+	ADDL   CX, R8;     \
+	MOVW   R8, at(R9); \
+	BLSRQ  BX, BX
+
+TEXT ·listAVX2(SB), NOSPLIT, $0-24
+	MOVQ m+0(FP), SI
+	MOVQ into+8(FP), DI
+	COUNT
+	MOVQ AX, ret+16(FP)
+	XORL CX, CX
+	CMPQ AX, $64
+	JLE  word
+
+	LEAQ         ·setBits(SB), R8
+	VPXOR        X0, X0, X0
+	MOVL         $8, BX
+	VMOVD        BX, X1
+	VPBROADCASTW X1, X1
+
+bytes:
+	LISTBYTE(0); LISTBYTE(1); LISTBYTE(2); LISTBYTE(3); LISTBYTE(4); LISTBYTE(5); LISTBYTE(6); LISTBYTE(7)
+	ADDQ $8, SI
+	INCL CX
+	CMPL CX, $16
+	JNE  bytes
+	RET
+
+word:
+	MOVQ    (SI), BX
+	MOVQ    DI, R9
+	POPCNTQ BX, DX
+	LEAQ    (DI)(DX*2), DI
+
+bits:
+	LISTBIT(0); LISTBIT(2); LISTBIT(4)
+	LEAQ 6(R9), R9
+	JNE  bits
+	ADDQ $8, SI
+	ADDL $64, CX
+	CMPL CX, $1024
+	JNE  word
+	RET
+
+// SAME leaves in a register a bit for each of 32 keys that equals those in Y0.
+#define SAME(at, into) \
+	VPCMPEQW  (at)(BX), Y0, Y1;    \
+	VPCMPEQW  (at+32)(BX), Y0, Y2; \
+	VPACKSSWB Y2, Y1, Y1;          \
+	VPERMQ    $0xd8, Y1, Y1;       \
+	VPMOVMSKB Y1, into
+
+TEXT ·takeAVX2(SB), NOSPLIT, $0-40
+	MOVQ m+0(FP), SI
+	MOVQ keys+8(FP), BX
+	MOVQ group+16(FP), DI
+	XORL AX, AX
+	XORL CX, CX
+	MOVW AX, key+24(FP)
+
+empty:
+	MOVQ  (SI)(CX*8), DX
+	TESTQ DX, DX
+	JNE   found
+	MOVQ  DX, (DI)(CX*8)
+	ADDQ  $128, BX
+	INCL  CX
+	CMPL  CX, $16
+	JNE   empty
+	JMP   done
+
+found:
+	TZCNTQ       DX, DX
+	VPBROADCASTW (BX)(DX*2), Y0
+	MOVW         (BX)(DX*2), DX
+	MOVW         DX, key+24(FP)
+
+word:
+	SAME(0, R8)
+	SAME(64, R9)
+	SHLQ    $32, R9
+	ORQ     R9, R8
+	ANDQ    (SI)(CX*8), R8
+	MOVQ    R8, (DI)(CX*8)
+	XORQ    R8, (SI)(CX*8)
+	POPCNTQ R8, R8
+	ADDQ    R8, AX
+	ADDQ    $128, BX
+	INCL    CX
+	CMPL    CX, $16
+	JNE     word
+
+done:
+	MOVQ AX, count+32(FP)
+	VZEROUPPER
+	RET
+
+// LATER leaves in a vector a 32-bit lane for each of eight times, set if that is after the one in Y0.
+#define LATER(at, into) \
+	VMOVDQU  (at)(SI), into;       \
+	VMOVDQU  (at+32)(SI), Y3;      \
+	VPCMPGTQ Y0, into, into;       \
+	VPCMPGTQ Y0, Y3, Y3;           \
+	VSHUFPS  $0x88, Y3, into, into; \
+	VPERMPD  $0xd8, into, into
+
+TEXT ·atMostAVX2(SB), NOSPLIT, $0-24
+	MOVQ         m+0(FP), DI
+	MOVQ         times+8(FP), SI
+	VPBROADCASTQ now+16(FP), Y0
+	XORL         CX, CX
+
+loop:
+	LATER(0, Y1)
+	LATER(64, Y2)
+	VMOVMSKPS Y1, AX
+	VMOVMSKPS Y2, BX
+	MOVB      BX, AH
+	NOTL      AX
+	MOVW      AX, (DI)(CX*2)
+	ADDQ      $128, SI
+	INCL      CX
+	CMPL      CX, $64
+	JNE       loop
+	VZEROUPPER
+	RET
+
+TEXT ·Prefetch(SB), NOSPLIT, $0-8
+	MOVQ       address+0(FP), AX
+	PREFETCHT0 (AX)
+	RET
