@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/inspect"
 	"github.com/statetree-go/statetree/internal/vm"
 	"github.com/statetree-go/statetree/trace"
@@ -62,7 +63,7 @@ func (i *Instance) Start() error {
 // counts as zero. It does nothing unless the tree is running and not paused,
 // nor when one of the instance's own nodes calls it, nor for an agent of a crowd.
 func (i *Instance) Update(dt time.Duration) Status {
-	return Status((*vm.Wrapper)(i).Agent().Update(dt)) // Start has checked it
+	return Status(fast.Update((*vm.Wrapper)(i).Agent(), dt)) // Start has checked it
 }
 
 // Stop leaves every state, running its exit group. Called from one of the

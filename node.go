@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
+	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -58,7 +59,7 @@ func RegisterTask[T any](r *Registry, name string, options ...NodeOption) {
 //	Stop(*Context)
 func RegisterEvaluator[T any](r *Registry, name string, options ...NodeOption) {
 	register[T](r, name, catalog.Evaluator, options, func(m *methods[T], node *catalog.Node) {
-		node.Hooks.Enter, node.Hooks.Tick = keepRunning(m.notice("Start")), keepRunning(m.notice("Tick"))
+		node.Hooks.Enter, node.Hooks.Evaluate = keepRunning(m.notice("Start")), m.notice("Tick")
 		node.Hooks.Exit, node.Hooks.Restored = m.notice("Stop"), m.notice("Restored")
 		m.refuseMisnamed("Start", "Stop")
 	})
@@ -96,6 +97,9 @@ func registerCallable[T, R any](r *Registry, name string, kind catalog.Kind, met
 	register[T](r, name, kind, options, func(m *methods[T], node *catalog.Node) {
 		call := required[func(*T, *Context) R](m, methodName)
 		node.Result = r.catalog().Universe().Of(reflect.TypeFor[R]())
+		if node.Result == value.Bool {
+			node.Test = *(*func(unsafe.Pointer, *vm.Agent) bool)(unsafe.Pointer(&call)) // see methods.go
+		}
 		node.Call = func(data, _, result unsafe.Pointer, a *vm.Agent) vm.Status {
 			*(*R)(result) = call((*T)(data), (*Context)(a.Wrapper()))
 			return vm.Succeeded

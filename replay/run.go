@@ -12,6 +12,7 @@ import (
 	"github.com/statetree-go/statetree"
 	"github.com/statetree-go/statetree/internal/capture"
 	"github.com/statetree-go/statetree/internal/compile"
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/form"
 	"github.com/statetree-go/statetree/internal/persist"
 	"github.com/statetree-go/statetree/internal/private"
@@ -172,7 +173,7 @@ func (p *player) repeatCall(f *frame) error {
 		_ = p.lone.Start() // a fault is part of the state
 		return p.checkSupplied()
 	default:
-		p.lone.Update(f.Delta)
+		fast.Update(p.lone, f.Delta)
 	}
 	return nil
 }

@@ -74,6 +74,8 @@ type Node struct {
 	// Result is the type of what a function or a method gives; nil for nothing.
 	Result *value.Type
 	Call   Call
+	// Test is the method of a condition, to be called with nothing in between.
+	Test func(node unsafe.Pointer, a *vm.Agent) bool
 	// Reads says that a method does not change its receiver.
 	Reads bool
 

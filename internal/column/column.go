@@ -53,6 +53,9 @@ type Test struct {
 // NewProgram makes a program with no tests.
 func NewProgram() *Program { return &Program{ops: make([]op, 1), known: map[operation]ID{}} }
 
+// Len is one more than the greatest ID.
+func (p *Program) Len() int { return len(p.ops) }
+
 // Add includes a test.
 func (p *Program) Add(f *formula.Formula) (t Test) {
 	if f.Faults != nil {

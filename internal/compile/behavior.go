@@ -20,7 +20,6 @@ func (b *builder) readBehavior(s *ir.State) {
 	r.AddChild(top)
 	r.SetBehaviorHooks()
 	r.Written = b.describeRow(r)
-	s.Reserve(&r.Place, 2, ir.Uncleared)
 	s.Reserve(&r.Mark, 1, ir.Cleared)
 	s.BodyRows, s.Body = []*ir.Row{r}, vm.Group{Tasks: []*vm.Task{r.Task}, Needed: 1}
 	s.Tasks = appendNodes(s.Tasks, r.Task)

@@ -12,29 +12,33 @@ import (
 	"github.com/statetree-go/statetree/internal/diag"
 	"github.com/statetree-go/statetree/internal/expr"
 	"github.com/statetree-go/statetree/internal/syntax"
+	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // invocation calls a function or a method with its data and result in scratch memory.
 type invocation func(a agent, receiver unsafe.Pointer) (result unsafe.Pointer, status vm.Status)
 
-func (f *filling) invocation() invocation {
-	spec, template, bind, call := f.spec, f.template, f.bind(), f.spec.Call
+func (f *filling) invocation() (*vm.Function, invocation) {
+	spec, call := f.spec, f.spec.Call
 	if spec.StandIn {
 		call = f.standInCall(spec, f.scope)
 	}
-	// The padding keeps an empty value at the end from pointing past the scratch memory.
-	dataAt := f.memory.Scratch.Add(spec.Data.Go)
-	resultAt := dataAt
+	data, template := spec.Data, f.template
+	if data.Plain() { // whole words are quicker to copy
+		data = value.Opaque(reflect.ArrayOf(int(data.Size+7)/8, reflect.TypeFor[uint64]()))
+		template = data.New()
+		spec.Data.Copy(template, f.template)
+	}
+	function := vm.NewFunction(f.memory.Scratch.Add(data.Go), data, template, f.bind())
+	resultAt := function.At
 	if spec.Result != nil {
 		resultAt = f.memory.Scratch.Add(spec.Result.Go)
 	}
+	// The padding keeps an empty value at the end from pointing past the scratch memory.
 	f.memory.Scratch.Add(reflect.TypeFor[byte]())
-	return func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, vm.Status) {
-		scratch := a.Scratch()
-		data, result := unsafe.Add(scratch, dataAt), unsafe.Add(scratch, resultAt)
-		spec.Data.Copy(data, template)
-		bind(a, data)
+	return function, func(a agent, receiver unsafe.Pointer) (unsafe.Pointer, vm.Status) {
+		data, result := function.Prepare(a), unsafe.Add(a.Scratch(), resultAt)
 		return result, call(data, receiver, result, a)
 	}
 }
@@ -59,8 +63,13 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 			}
 		}
 		f.check(func(string) diag.Pos { return pos })
-		invoke, task := f.invocation(), sc.newTask(spec.Name, pos)
+		function, invoke := f.invocation()
+		task := sc.newTask(spec.Name, pos)
 		task.State = sc.tree.Home.State
+		if spec.Test != nil && !spec.StandIn {
+			function.Task, function.Test = task.ID, spec.Test
+			return expr.Condition(function).Calling(operands...)
+		}
 		return expr.Indirect(spec.Result, func(a agent) unsafe.Pointer {
 			outer := a.Calling(task.ID)
 			result, _ := invoke(a, nil)
@@ -82,7 +91,8 @@ func (b *builder) readCall(r *ir.Row, field func(string) *syntax.Node) {
 		receiver := b.memory.UseSpace(space, r.Pos)
 		f := sc.newFilling(method, r.Pos)
 		f.setArguments(r, field("args"))
-		invoke, store := f.invocation(), sc.resultStore(method, field("result"))
+		_, invoke := f.invocation()
+		store := sc.resultStore(method, field("result"))
 		r.Enter = func(_ unsafe.Pointer, a agent) vm.Status {
 			result, status := invoke(a, a.SpaceAt(receiver))
 			if store != nil && status == vm.Succeeded {

@@ -9,6 +9,7 @@ import (
 	"github.com/statetree-go/statetree/internal/compile/target"
 	"github.com/statetree-go/statetree/internal/compile/warn"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -22,6 +23,8 @@ type Options struct {
 	Stubs *syntax.Node
 	// Lenient gives stand-ins to nodes that are neither registered nor declared.
 	Lenient bool
+	// NoFastPaths leaves every update to the general rules, to compare the fast paths with them.
+	NoFastPaths bool
 	// explained keeps the parts of each condition.
 	explained bool
 }
@@ -125,6 +128,9 @@ func (b *builder) finish(source *load.Source, extensions []Extension) *Unit {
 	p := b.program
 	b.memory.Finish()
 	p.Finish()
+	if !b.options.NoFastPaths {
+		fast.Derive(p)
+	}
 	unit := &Unit{
 		program: p, source: source, registry: b.registry, options: b.options, states: b.top.Compiled(),
 		extensions: extensions, overrides: b.overrides, extended: map[Extension]*Unit{}, size: b.limits.Total,

@@ -116,8 +116,7 @@ func (b *builder) compileLink(l *ir.Link, sc scope) {
 	if len(conds) == 1 {
 		l.Eligible = conds[0]
 	} else if len(conds) == 2 {
-		first, second := conds[0].Test, conds[1].Test
-		l.Eligible = &vm.Cond{Test: func(a agent) bool { return first(a) && second(a) }, Reads: conds[0].Reads.With(conds[1].Reads)}
+		l.Eligible = vm.Joined(vm.And, conds[0], conds[1])
 		l.Eligible.Written = slices.Concat(conds[0].Written, conds[1].Written)
 	}
 }

@@ -23,7 +23,7 @@ type filling struct {
 	site     vm.Site
 	pos      diag.Pos
 	template unsafe.Pointer
-	bindings []func(agent, unsafe.Pointer)
+	bindings []binding
 	bound    map[string]bool
 }
 
@@ -42,9 +42,14 @@ func (f *filling) at(field *catalog.Field) unsafe.Pointer {
 	return unsafe.Add(f.template, field.Offset)
 }
 
-func fieldWriter(e *expr.Expr, field *catalog.Field, site vm.Site) func(agent, unsafe.Pointer) {
-	store, offset := e.Binder(field.Type, site), field.Offset
-	return func(a agent, node unsafe.Pointer) { store(a, unsafe.Add(node, offset)) }
+// binding writes a value that is not constant to its field.
+type binding struct {
+	store  func(agent, unsafe.Pointer)
+	offset uintptr
+}
+
+func bindingOf(e *expr.Expr, field *catalog.Field, site vm.Site) binding {
+	return binding{e.Binder(field.Type, site), field.Offset}
 }
 
 func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
@@ -54,7 +59,7 @@ func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
 	case e.Const:
 		f.compiler().Store(e, field.Type, f.at(field), pos)
 	default:
-		f.bindings, f.bound[field.Name] = append(f.bindings, fieldWriter(e, field, f.site)), true
+		f.bindings, f.bound[field.Name] = append(f.bindings, bindingOf(e, field, f.site)), true
 	}
 }
 
@@ -93,12 +98,15 @@ func (f *filling) setRef(field *catalog.Field, n *syntax.Node) {
 	}
 }
 
-// bind evaluates the fields that are not constant, into the data at node.
-func (f *filling) bind() func(agent, unsafe.Pointer) {
+// bind evaluates the fields that are not constant, into the data at node. It is nil if there are none.
+func (f *filling) bind() vm.Notice {
 	bindings := f.bindings
-	return func(a agent, node unsafe.Pointer) {
-		for _, binding := range bindings {
-			binding(a, node)
+	if len(bindings) == 0 {
+		return nil
+	}
+	return func(node unsafe.Pointer, a agent) {
+		for _, b := range bindings {
+			b.store(a, unsafe.Add(node, b.offset))
 		}
 	}
 }
@@ -186,30 +194,6 @@ func (b *builder) compileGameNode(r *ir.Row, written func(string) *syntax.Node, 
 	if r.Spec.StandIn {
 		b.standIn(r, sc)
 	}
-	if len(f.bindings) > 0 {
-		bindWith(r, f.bind())
-	} else {
-		r.BindOnExit = false
-	}
-}
-
-func bindWith(r *ir.Row, bind func(agent, unsafe.Pointer)) {
-	data := r.Data
-	r.Bind = func(a agent) { bind(a, a.At(data)) }
-	if r.Spec.BindOnce {
-		return
-	}
-	r.TickBatch = nil // a batch has no moment at which to refresh each agent's fields
-	if tick := r.Tick; tick != nil {
-		r.Tick = func(node unsafe.Pointer, a agent) vm.Status {
-			bind(a, node)
-			return tick(node, a)
-		}
-	}
-	if compose := r.Compose; compose != nil {
-		r.Compose = func(node unsafe.Pointer, a agent, children vm.Children) vm.Status {
-			bind(a, node)
-			return compose(node, a, children)
-		}
-	}
+	r.Bind = f.bind()
+	r.BindOnTick, r.BindOnExit = r.Bind != nil && !r.Spec.BindOnce, r.Bind != nil && r.BindOnExit
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/catalog"
 	"github.com/statetree-go/statetree/internal/compile/ir"
@@ -177,6 +178,9 @@ func (b *builder) compileRows(rows []*ir.Row, sc scope) scope {
 func (b *builder) compileRow(r *ir.Row, sc scope) scope {
 	if build := b.builds[r]; build != nil {
 		build(sc)
+	}
+	if tick := r.Tick; tick != nil && r.Usage == ir.AsEvaluator { // a mock or a stand-in, which can be a task too
+		r.Tick, r.Evaluate = nil, func(node unsafe.Pointer, a agent) { tick(node, a) }
 	}
 	if every := r.Node.Get("every"); every != nil && r.Usage == ir.AsEvaluator {
 		r.Period = sc.interval(every)

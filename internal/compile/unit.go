@@ -11,6 +11,7 @@ import (
 	"github.com/statetree-go/statetree/internal/compile/outline"
 	"github.com/statetree-go/statetree/internal/compile/target"
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/payload"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -141,14 +142,28 @@ func (u *Unit) Recompile() *Unit {
 	return again
 }
 
-// Explained is a copy of the unit's program whose conditions have their parts.
+// WithoutFastPaths is a twin whose agents run by the general rules alone, as do those of its extensions and reloads.
+func (u *Unit) WithoutFastPaths() *Unit {
+	options := u.options
+	options.NoFastPaths = true
+	return u.twinWith(options)
+}
+
+// Explained is a twin of the unit's program whose conditions have their parts.
 // Its layout is the same, so they can be read on the unit's own agents.
 func (u *Unit) Explained() *vm.Program {
 	options := u.options
-	options.explained = true
-	explained := &Unit{program: u.program, source: u.source, registry: u.registry, options: options, base: u.base}
-	again, _ := explained.compileWith(u.extensions, &diag.List{}) // it has compiled once
-	return again.program
+	options.explained, options.NoFastPaths = true, true
+	return u.twinWith(options).program
+}
+
+// SlowRows lists what takes the unit's agents off the fast path, or keeps them awake.
+func (u *Unit) SlowRows() []fast.Note { return fast.Explain(u.WithoutFastPaths().program) }
+
+func (u *Unit) twinWith(options Options) *Unit {
+	other := &Unit{program: u.program, source: u.source, registry: u.registry, options: options, base: u.base}
+	twin, _ := other.compileWith(u.extensions, &diag.List{}) // it has compiled once
+	return twin
 }
 
 // Outline lists the root of the tree, and then of each tree that it uses. It

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -43,19 +44,22 @@ func (c *checker) binary(tree *ast) *Expr {
 // arithmetic is nil where the operator does not take these types.
 func arithmetic(op string, left, right *Expr, site vm.Site) *Expr {
 	l, r := left.Type.Kind, right.Type.Kind
+	operation := map[string]formula.Op{"+": formula.Add, "-": formula.Sub, "*": formula.Mul, "/": formula.Div, "%": formula.Mod}[op]
+	onFloats := formula.New(operation, left.floatFormula(), right.floatFormula())
 	scales := op == "*" || op == "/"
 	switch {
 	case l == r && (l == value.KindInt && op != "/" || l == value.KindDuration && !scales):
-		return whole(computed(left.Type), wholeOp(op, left.Int, right, site))
+		return whole(computed(left.Type), wholeOp(op, left.Int, right, site)).as(formula.New(operation, left.formula, right.formula))
 	case left.Type.Numeric() && right.Type.Numeric(), l == value.KindDuration && r == l && op == "/":
-		return float(floatOp(op, left, right, site))
+		return float(floatOp(op, left, right, site)).as(onFloats)
 	case op == "*" && left.Type.Numeric() && (r == value.KindDuration || r == value.KindVec):
 		return arithmetic(op, right, left, site)
 	case l == value.KindDuration && r == value.KindInt && op == "*":
-		return whole(value.Duration, wholeOp(op, left.Int, right, site))
+		return whole(value.Duration, wholeOp(op, left.Int, right, site)).as(formula.New(operation, left.formula, right.formula))
 	case l == value.KindDuration && right.Type.Numeric() && scales:
 		scaled := floatOp(op, left, right, site)
-		return whole(value.Duration, func(a agent) int64 { return toWhole(math.Round(scaled(a)), site) })
+		return whole(value.Duration, func(a agent) int64 { return toWhole(math.Round(scaled(a)), site) }).
+			as(formula.New(formula.ToInt, formula.New(formula.Round, onFloats)))
 	case l == value.KindVec:
 		return vecOp(op, left, right, site)
 	case l == value.KindString && r == l && op == "+":
@@ -136,19 +140,21 @@ func floatOp(op string, left, right *Expr, site vm.Site) func(agent) float64 {
 
 func vecOp(op string, left, right *Expr, site vm.Site) *Expr {
 	l, r, by := left.Vec, right.Vec, right.number()
+	scalar := right.floatFormula()
+	scale := formula.Vec{scalar, scalar, scalar}
 	switch {
 	case op == "+" && r != nil:
-		return vector(func(a agent) value.Vec { return l(a).Add(r(a)) })
+		return vector(func(a agent) value.Vec { return l(a).Add(r(a)) }).asVec(left.axes.Each(formula.Add, right.axes))
 	case op == "-" && r != nil:
-		return vector(func(a agent) value.Vec { return l(a).Sub(r(a)) })
+		return vector(func(a agent) value.Vec { return l(a).Sub(r(a)) }).asVec(left.axes.Each(formula.Sub, right.axes))
 	case op == "*" && right.Type.Numeric():
-		return vector(func(a agent) value.Vec { return l(a).Scale(by(a)) })
+		return vector(func(a agent) value.Vec { return l(a).Scale(by(a)) }).asVec(left.axes.Each(formula.Mul, scale))
 	case op == "/" && right.Type.Numeric():
 		by = divisor(by, site)
 		return vector(func(a agent) value.Vec {
 			v, d := l(a), by(a)
 			return value.Vec{X: v.X / d, Y: v.Y / d, Z: v.Z / d}
-		})
+		}).asVec(left.axes.Each(formula.Div, scale))
 	default:
 		return nil
 	}

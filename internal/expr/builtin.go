@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -50,25 +51,28 @@ func builtin(name string) builtinFunc {
 	case "number":
 		return simple(toNumber, need("text", value.String))
 	case "bit_and":
-		return bitwise(func(a, b int64) int64 { return a & b })
+		return bitwise(formula.BitAnd, func(a, b int64) int64 { return a & b })
 	case "bit_or":
-		return bitwise(func(a, b int64) int64 { return a | b })
+		return bitwise(formula.BitOr, func(a, b int64) int64 { return a | b })
 	case "bit_xor":
-		return bitwise(func(a, b int64) int64 { return a ^ b })
+		return bitwise(formula.BitXor, func(a, b int64) int64 { return a ^ b })
 	case "now":
 		return simple(func([]*Expr) *Expr {
-			return whole(value.Duration, func(a agent) int64 { return int64(a.Elapsed()) }).volatile()
+			return whole(value.Duration, func(a agent) int64 { return int64(a.Elapsed()) }).as(formula.Input(formula.Elapsed)).volatile()
 		})
 	case "seconds":
 		return simple(func(args []*Expr) *Expr {
-			return float(apply(args[0].Int, func(d int64) float64 { return float64(d) / float64(time.Second) }))
+			return float(apply(args[0].Int, func(d int64) float64 { return float64(d) / float64(time.Second) })).
+				as(formula.New(formula.Div, args[0].floatFormula(), formula.OfFloat(float64(time.Second))))
 		}, need("d", value.Duration))
 	case "length":
-		return simple(func(args []*Expr) *Expr { return float(apply(args[0].Vec, value.Vec.Length)) }, need("v", value.Vector))
+		return simple(func(args []*Expr) *Expr {
+			return float(apply(args[0].Vec, value.Vec.Length)).as(args[0].axes.Length())
+		}, need("v", value.Vector))
 	case "distance":
 		return simple(func(args []*Expr) *Expr {
 			from, to := args[0].Vec, args[1].Vec
-			return float(func(a agent) float64 { return from(a).Sub(to(a)).Length() })
+			return float(func(a agent) float64 { return from(a).Sub(to(a)).Length() }).as(args[0].axes.Each(formula.Sub, args[1].axes).Length())
 		}, need("a", value.Vector), need("b", value.Vector))
 	case "random":
 		return simple(func([]*Expr) *Expr { return float((*vm.Agent).Random).Calling() })
@@ -142,10 +146,23 @@ func extremeOf(least bool, t *value.Type, args ...*Expr) *Expr {
 	case nil:
 		return Invalid()
 	case value.Float:
-		return float(reduce(least, args, (*Expr).number)).from(args...)
+		return float(reduce(least, args, (*Expr).number)).as(extremeFormula(least, args, (*Expr).floatFormula)).from(args...)
 	default:
-		return whole(t, reduce(least, args, func(e *Expr) func(agent) int64 { return e.Int })).from(args...)
+		return whole(t, reduce(least, args, func(e *Expr) func(agent) int64 { return e.Int })).
+			as(extremeFormula(least, args, func(e *Expr) *formula.Formula { return e.formula })).from(args...)
 	}
+}
+
+func extremeFormula(least bool, args []*Expr, formulaOf func(*Expr) *formula.Formula) *formula.Formula {
+	op := formula.Max
+	if least {
+		op = formula.Min
+	}
+	best := formulaOf(args[0])
+	for _, arg := range args[1:] {
+		best = formula.New(op, best, formulaOf(arg))
+	}
+	return best
 }
 
 func getters[T any](args []*Expr, getter func(*Expr) func(agent) T) []func(agent) T {
@@ -181,24 +198,26 @@ func (c *checker) abs(tree *ast, args []*Expr) *Expr {
 	case nil:
 		return Invalid()
 	case value.Float:
-		return float(apply(args[0].Float, math.Abs))
+		return float(apply(args[0].Float, math.Abs)).as(formula.Abs(args[0].formula))
 	default:
-		return whole(t, apply(args[0].Int, func(v int64) int64 { return max(v, -v) }))
+		return whole(t, apply(args[0].Int, func(v int64) int64 { return max(v, -v) })).as(formula.Abs(args[0].formula))
 	}
 }
 
 func (c *checker) round(tree *ast, args []*Expr) *Expr {
 	if args[0].Type.Kind == value.KindInt {
-		return whole(value.Int, args[0].Int)
+		return whole(value.Int, args[0].Int).as(args[0].formula)
 	}
-	x, site, round := c.fitted(args[0], value.Float, tree.args[0]), c.site(tree), math.Round
+	x, site := c.fitted(args[0], value.Float, tree.args[0]), c.site(tree)
 	if !x.Valid() {
 		return x
 	}
+	round, op := math.Round, formula.Round
 	if tree.text == "floor" {
-		round = math.Floor
+		round, op = math.Floor, formula.Floor
 	}
-	return whole(value.Int, apply(x.Float, func(v float64) int64 { return toWhole(round(v), site) }))
+	return whole(value.Int, apply(x.Float, func(v float64) int64 { return toWhole(round(v), site) })).
+		as(formula.New(formula.ToInt, formula.New(op, x.formula)))
 }
 
 func (c *checker) length(tree *ast, args []*Expr) *Expr {
@@ -228,10 +247,11 @@ func makeVec(coordinates []*Expr) *Expr {
 		return Invalid()
 	}
 	x, y, z := coordinates[0].Float, coordinates[1].Float, constant(0.0)
+	axes := formula.Vec{coordinates[0].formula, coordinates[1].formula, formula.OfFloat(0)}
 	if len(coordinates) == 3 {
-		z = coordinates[2].Float
+		z, axes[2] = coordinates[2].Float, coordinates[2].formula
 	}
-	return vector(func(a agent) value.Vec { return value.Vec{X: x(a), Y: y(a), Z: z(a)} }).from(coordinates...)
+	return vector(func(a agent) value.Vec { return value.Vec{X: x(a), Y: y(a), Z: z(a)} }).asVec(axes).from(coordinates...)
 }
 
 func (c *checker) matches(_ *ast, args []*Expr) *Expr {

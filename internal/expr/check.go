@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
@@ -144,11 +145,12 @@ func (c *checker) unary(tree *ast) *Expr {
 	case tree.text == "+":
 		return e
 	case kind == value.KindVec:
-		return vector(apply(e.Vec, func(v value.Vec) value.Vec { return value.Vec{}.Sub(v) })).from(e)
+		return vector(apply(e.Vec, func(v value.Vec) value.Vec { return value.Vec{}.Sub(v) })).
+			asVec(Constant(value.Vector, value.Vector.New()).axes.Each(formula.Sub, e.axes)).from(e)
 	case kind == value.KindFloat:
-		return float(apply(e.Float, func(v float64) float64 { return -v })).from(e)
+		return float(apply(e.Float, func(v float64) float64 { return -v })).as(formula.Negate(e.formula)).from(e)
 	default:
-		return whole(computed(e.Type), apply(e.Int, func(v int64) int64 { return -v })).from(e)
+		return whole(computed(e.Type), apply(e.Int, func(v int64) int64 { return -v })).as(formula.Negate(e.formula)).from(e)
 	}
 }
 

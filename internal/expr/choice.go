@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -21,7 +22,7 @@ func (c *checker) conditional(tree *ast, hint *value.Type) *Expr {
 	if !test.Valid() {
 		return Invalid()
 	}
-	return c.choose(whole(value.Int, firstIf(test.Bool)).from(test), []*Expr{yes, no}, given[1:], hint)
+	return c.choose(whole(value.Int, firstIf(test.Bool)).from(test), []*formula.Formula{test.formula, formula.OfBool(true)}, []*Expr{yes, no}, given[1:], hint)
 }
 
 func (c *checker) pick(tree *ast, hint *value.Type) *Expr {
@@ -47,16 +48,19 @@ func (c *checker) pick(tree *ast, hint *value.Type) *Expr {
 		return Invalid()
 	}
 	options := make([]*Expr, len(given))
+	cases := make([]*formula.Formula, len(given))
 	for i, arg := range given {
+		cases[i] = formula.New(formula.Equal, enum.formula, formula.OfInt(int64(i)))
 		if arg != nil {
 			options[i] = c.operand(arg, hint)
 		}
 	}
-	return c.choose(enum, options, given, hint)
+	return c.choose(enum, cases, options, given, hint)
 }
 
 // choose evaluates only the option that index names. One that is nil is the zero of their type.
-func (c *checker) choose(index *Expr, options []*Expr, trees []*ast, hint *value.Type) *Expr {
+// Each case holds where index names that option, if none before it does.
+func (c *checker) choose(index *Expr, cases []*formula.Formula, options []*Expr, trees []*ast, hint *value.Type) *Expr {
 	var t *value.Type
 	for _, option := range options {
 		switch {
@@ -78,7 +82,27 @@ func (c *checker) choose(index *Expr, options []*Expr, trees []*ast, hint *value
 		}
 	}
 	site := c.site(trees[slices.IndexFunc(trees, func(tree *ast) bool { return tree != nil })])
-	return oneOf(t, bounded(index.Int, len(options), site), options).from(append(options, index)...)
+	e := oneOf(t, bounded(index.Int, len(options), site), options)
+	e.formula = firstCase(cases, options, func(option *Expr) *formula.Formula { return option.formula })
+	for axis := range e.axes {
+		e.axes[axis] = firstCase(cases, options, func(option *Expr) *formula.Formula { return option.axes[axis] })
+	}
+	return e.from(append(options, index)...)
+}
+
+// firstCase is the formula of the first option whose case holds. It faults where none does.
+func firstCase(cases []*formula.Formula, options []*Expr, formulaOf func(*Expr) *formula.Formula) *formula.Formula {
+	own := formulaOf(options[0])
+	switch {
+	case own == nil || cases[0] == nil || len(cases) > formula.MaxSize:
+		return nil
+	case cases[0].Op == formula.Const && cases[0].Bits != 0:
+		return own
+	case len(cases) == 1:
+		return formula.New(formula.If, cases[0], own, formula.Faulting(own.Kind))
+	default:
+		return formula.New(formula.If, cases[0], own, firstCase(cases[1:], options[1:], formulaOf))
+	}
 }
 
 // Either is yes while test holds, and otherwise no, which must fit the type of yes.

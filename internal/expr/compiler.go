@@ -188,7 +188,7 @@ func (c *Compiler) fit(e *Expr, want *value.Type, pos diag.Pos) *Expr {
 	case want.Kind == value.Invalid:
 		return Invalid()
 	case want.Kind == value.KindFloat && e.Type.Kind == value.KindInt:
-		return float(e.number()).from(e)
+		return float(e.number()).as(e.floatFormula()).from(e)
 	case want.Kind == value.KindTag && e.Type.Kind == value.KindString && e.Const:
 		return c.tag(e.String(nil), pos)
 	case want.Kind == value.KindEnum && e.Type.Kind == value.KindString && e.Const && member(want, e.String(nil)) != nil:

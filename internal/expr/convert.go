@@ -7,13 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
-func bitwise(op func(a, b int64) int64) builtinFunc {
+func bitwise(operation formula.Op, op func(a, b int64) int64) builtinFunc {
 	return simple(func(args []*Expr) *Expr {
 		left, right := args[0].Int, args[1].Int
-		return whole(value.Int, func(a agent) int64 { return op(left(a), right(a)) })
+		return whole(value.Int, func(a agent) int64 { return op(left(a), right(a)) }).as(formula.New(operation, args[0].formula, args[1].formula))
 	}, need("a", value.Int), need("b", value.Int))
 }
 

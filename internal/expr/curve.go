@@ -2,7 +2,9 @@ package expr
 
 import (
 	"errors"
+	"math"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -20,7 +22,7 @@ func (c *checker) curve(tree *ast, args []*Expr) *Expr {
 	}
 	// along is flat beyond the ends, and checks the points as far as it reads them.
 	along := func(points value.List, at float64) (y float64, ok bool) {
-		lastX := -infinity
+		lastX := math.Inf(-1)
 		for i := range points.Len {
 			nextX, nextY, ok := point(points, i)
 			switch {
@@ -35,11 +37,17 @@ func (c *checker) curve(tree *ast, args []*Expr) *Expr {
 		}
 		return y, points.Len > 0
 	}
+	var f *formula.Formula
 	if args[1].Const {
-		if _, ok := along(list(nil), infinity); !ok {
+		if _, ok := along(list(nil), math.Inf(1)); !ok {
 			c.errorAt(tree.at, "bad-value", "%v", errCurve)
 			return Invalid()
 		}
+		xs, ys := make([]float64, list(nil).Len), make([]float64, list(nil).Len)
+		for i := range xs {
+			xs[i], ys[i], _ = point(list(nil), i)
+		}
+		f = curveFormula(args[0].formula, xs, ys)
 	}
 	return float(func(a agent) float64 {
 		at := x(a)
@@ -48,5 +56,17 @@ func (c *checker) curve(tree *ast, args []*Expr) *Expr {
 			vm.Raise(site, errCurve)
 		}
 		return y
-	})
+	}).as(f)
+}
+
+// curveFormula rounds as the closure does.
+func curveFormula(at *formula.Formula, xs, ys []float64) *formula.Formula {
+	k := formula.OfFloat
+	f := k(ys[len(ys)-1])
+	for i := len(xs) - 1; i > 0; i-- {
+		share := formula.New(formula.Div, formula.New(formula.Sub, at, k(xs[i-1])), k(xs[i]-xs[i-1]))
+		between := formula.New(formula.Add, k(ys[i-1]), formula.New(formula.Mul, k(ys[i]-ys[i-1]), share))
+		f = formula.New(formula.If, formula.New(formula.Less, at, k(xs[i])), between, f)
+	}
+	return formula.New(formula.If, formula.New(formula.Less, at, k(xs[0])), k(ys[0]), f)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -41,9 +42,16 @@ type Expr struct {
 	Secret bool // it names something that a client may not read
 	Reads  vm.Reads
 
-	formula *vm.Formula
-	terms   int     // in the formula
-	items   []*Expr // of a list written out
+	// formula is the value in a form that can be worked out for many agents at once, or nil. A vec has axes.
+	formula *formula.Formula
+	axes    formula.Vec
+
+	// A bool that is made of others has its connective and its operands.
+	connective  vm.Connective
+	left, right *Expr
+	condition   *vm.Function // of a call of the game's condition
+
+	items []*Expr // of a list written out
 }
 
 // Bundle is a set of named values that is not itself a value.
@@ -74,24 +82,30 @@ func constant[T any](v T) func(agent) T { return func(agent) T { return v } }
 
 func (e *Expr) asConst() *Expr {
 	e.Const = true
+	return e.folded()
+}
+
+func constBool(truth bool) *Expr { return boolean(constant(truth)).asConst() }
+
+func (e *Expr) as(f *formula.Formula) *Expr {
+	e.formula = f
 	return e
 }
 
-func constBool(truth bool) *Expr {
-	e := boolean(constant(truth)).asConst()
-	e.formula = &vm.Formula{Op: vm.False}
-	if truth {
-		e.formula.Op = vm.True
-	}
+func (e *Expr) asVec(axes formula.Vec) *Expr {
+	e.axes = axes
 	return e
 }
+
+// floatFormula is to formula what number is to Float.
+func (e *Expr) floatFormula() *formula.Formula { return formula.New(formula.ToFloat, e.formula) }
 
 // Whole is a constant of an int, a duration, a tag, an entity or an enum.
 func Whole(t *value.Type, v int64) *Expr { return whole(t, constant(v)).asConst() }
 
 // Constant is the value at p, which never changes.
 func Constant(t *value.Type, p unsafe.Pointer) *Expr {
-	return Indirect(t, constant(p)).asConst().folded()
+	return Indirect(t, constant(p)).asConst()
 }
 
 // from makes e depend on whatever its operands depend on, and folds it if they are constant.
@@ -133,14 +147,20 @@ func (e *Expr) folded() (result *Expr) {
 	}()
 	switch {
 	case e.Bool != nil:
-		known := constBool(e.Bool(nil))
-		e.Bool, e.formula, e.terms = known.Bool, known.formula, 0
+		e.Bool = constant(e.Bool(nil))
+		e.formula, e.connective = formula.OfBool(e.Bool(nil)), vm.False
+		if e.Bool(nil) {
+			e.connective = vm.True
+		}
 	case e.Int != nil:
 		e.Int = constant(e.Int(nil))
+		e.formula = formula.OfInt(e.Int(nil))
 	case e.Float != nil:
 		e.Float = constant(e.Float(nil))
+		e.formula = formula.OfFloat(e.Float(nil))
 	case e.Vec != nil:
-		e.Vec = constant(e.Vec(nil))
+		v := e.Vec(nil)
+		e.Vec, e.axes = constant(v), formula.Vec{formula.OfFloat(v.X), formula.OfFloat(v.Y), formula.OfFloat(v.Z)}
 	case e.String != nil:
 		e.String = constant(e.String(nil))
 	case e.List != nil:
@@ -177,11 +197,30 @@ func (e *Expr) Cond() *vm.Cond {
 	if !e.Valid() {
 		return &vm.Cond{}
 	}
-	if test := e.Bool; e.Secret {
-		return &vm.Cond{Reads: e.Reads, Test: func(a agent) bool { return !a.IsClient() && test(a) }}
+	c := e.parts()
+	if e.Secret {
+		isServer := formula.New(formula.Equal, formula.Input(formula.Client), formula.OfInt(0))
+		return vm.Joined(vm.And, &vm.Cond{Test: func(a agent) bool { return !a.IsClient() }, Formula: isServer}, c)
 	}
-	return &vm.Cond{Test: e.Bool, Reads: e.Reads, Formula: e.formula}
+	return c
 }
+
+func (e *Expr) parts() *vm.Cond {
+	c := &vm.Cond{Test: e.Bool, Reads: e.Reads, Connective: e.connective}
+	switch e.connective {
+	case vm.Atom:
+		c.Formula, c.Function = e.formula, e.condition
+	case vm.Not:
+		c.Left = e.left.parts()
+	case vm.And, vm.Or:
+		c.Left, c.Right = e.left.parts(), e.right.parts()
+	default:
+	}
+	return c
+}
+
+// Condition is the call of a condition of the game's.
+func Condition(f *vm.Function) *Expr { return &Expr{Type: value.Bool, Bool: f.Holds, condition: f} }
 
 // Exporter reads the value in the form that Universe.Export gives.
 func (e *Expr) Exporter(u *value.Universe, site vm.Site) func(agent) any {

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/diag"
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
@@ -76,7 +77,7 @@ func (c *checker) contains(tree *ast) *Expr {
 		item = c.fitted(item, among.Type.Elem, tree.args[0])
 	}
 	if e := among.has(item); e != nil {
-		return e.from(item, among)
+		return e.as(among.hasFormula(item)).from(item, among)
 	}
 	if item.Valid() {
 		c.errorAt(tree.at, "type-mismatch", "in cannot compare %s", item.Type.Phrase())
@@ -100,6 +101,18 @@ func (e *Expr) has(item *Expr) *Expr {
 	default:
 		return nil
 	}
+}
+
+// hasFormula is nil unless the list is written out, and its items are compared as they are.
+func (e *Expr) hasFormula(item *Expr) *formula.Formula {
+	if len(e.items) == 0 || len(e.items) > formula.MaxSize || item.String != nil {
+		return nil
+	}
+	found := compare("==", item, e.items[0]).formula
+	for _, other := range e.items[1:] {
+		found = formula.New(formula.Or, found, compare("==", item, other).formula)
+	}
+	return found
 }
 
 func load[T any](p unsafe.Pointer) T { return *(*T)(p) }

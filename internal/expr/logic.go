@@ -2,17 +2,12 @@ package expr
 
 import (
 	"cmp"
-	"math"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/syntax"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
-
-var infinity = math.Inf(1)
-
-// maxTerms bounds a formula. A longer condition is only ever called.
-const maxTerms = 32
 
 // Condition compiles an expression, a list, or a mapping with all, any or test.
 func (c *Compiler) Condition(n *syntax.Node) *Expr { return c.notes.compiled(n, c.condition(n)) }
@@ -70,13 +65,11 @@ func Join(op vm.Connective, parts ...*Expr) *Expr {
 		return Invalid()
 	}
 	l, r := left.Bool, right.Bool
-	e := boolean(func(a agent) bool { return l(a) && r(a) })
+	e := boolean(func(a agent) bool { return l(a) && r(a) }).as(formula.New(formula.And, left.formula, right.formula))
 	if op == vm.Or {
-		e.Bool = func(a agent) bool { return l(a) || r(a) }
+		e = boolean(func(a agent) bool { return l(a) || r(a) }).as(formula.New(formula.Or, left.formula, right.formula))
 	}
-	if e.terms = left.terms + right.terms + 1; left.formula != nil && right.formula != nil && e.terms < maxTerms {
-		e.formula = &vm.Formula{Op: op, Left: left.formula, Right: right.formula}
-	}
+	e.connective, e.left, e.right = op, left, right
 	return e.from(left, right)
 }
 
@@ -85,10 +78,8 @@ func not(operand *Expr) *Expr {
 		return operand
 	}
 	test := operand.Bool
-	e := boolean(func(a agent) bool { return !test(a) })
-	if e.terms = operand.terms + 1; operand.formula != nil && e.terms < maxTerms {
-		e.formula = &vm.Formula{Op: vm.Not, Left: operand.formula}
-	}
+	e := boolean(func(a agent) bool { return !test(a) }).as(formula.New(formula.Not, operand.formula))
+	e.connective, e.left = vm.Not, operand
 	return e.from(operand)
 }
 
@@ -130,80 +121,4 @@ func (c *checker) comparison(tree *ast) *Expr {
 		return compare(tree.text, left, right)
 	}
 	return Invalid()
-}
-
-func compare(op string, left, right *Expr) *Expr {
-	if left.Const && !right.Const {
-		mirrored := map[string]string{"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
-		return compare(mirrored[op], right, left)
-	}
-	if e := inRange(op, left, right); e != nil {
-		return e.from(left, right)
-	}
-	var test func(agent) bool
-	switch {
-	case left.Type.Whole() && right.Type.Whole():
-		test = order(op, left.Int, right.Int)
-	case left.Type.Numeric():
-		test = order(op, left.number(), right.number())
-	case left.String != nil:
-		test = order(op, left.String, right.String)
-	case left.Vec != nil:
-		test = equal(left.Vec, right.Vec)
-	case right.Const && right.Bool(nil):
-		return Join(vm.And, left, right)
-	case right.Const:
-		return not(left).from(left, right)
-	default:
-		test = equal(left.Bool, right.Bool)
-	}
-	return boolean(test).from(left, right)
-}
-
-func equal[T comparable](l, r func(agent) T) func(agent) bool {
-	return func(a agent) bool { return l(a) == r(a) }
-}
-
-func order[T cmp.Ordered](op string, l, r func(agent) T) func(agent) bool {
-	switch op {
-	case "<":
-		return func(a agent) bool { return l(a) < r(a) }
-	case "<=":
-		return func(a agent) bool { return l(a) <= r(a) }
-	case ">":
-		return func(a agent) bool { return l(a) > r(a) }
-	case ">=":
-		return func(a agent) bool { return l(a) >= r(a) }
-	default:
-		return equal(l, r)
-	}
-}
-
-// inRange compiles the comparison of a stored number with a constant as one
-// step, with its formula. It is nil for any other comparison.
-func inRange(op string, left, right *Expr) *Expr {
-	if !left.Fixed || !right.Const || !left.Type.Whole() && !left.Type.Numeric() {
-		return nil
-	}
-	bound := right.number()(nil)
-	if !(math.Abs(bound) < 1<<53) { // beyond, a float cannot tell neighbouring ints apart
-		return nil
-	}
-	low, high := -infinity, infinity
-	switch op {
-	case "<":
-		high = math.Nextafter(bound, -infinity)
-	case "<=":
-		high = bound
-	case ">":
-		low = math.Nextafter(bound, infinity)
-	case ">=":
-		low = bound
-	default:
-		low, high = bound, bound
-	}
-	r := vm.Range{Field: left.field(), Low: low, High: high}
-	e := boolean(r.Test())
-	e.formula = &vm.Formula{Range: r}
-	return e
 }

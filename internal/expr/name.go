@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -38,7 +39,7 @@ func (c *checker) name(tree *ast, hint *value.Type) *Expr {
 	case name == "none":
 		return Whole(value.EntityType, 0)
 	case name == "self":
-		return whole(value.EntityType, func(a agent) int64 { return int64(a.Self()) })
+		return whole(value.EntityType, func(a agent) int64 { return int64(a.Self()) }).as(formula.Input(formula.Self))
 	}
 	return c.unknownName(tree, hint)
 }
@@ -90,7 +91,7 @@ func (c *checker) member(tree *ast) *Expr {
 	case owner.Type.Kind == value.KindVec && owner.Addr == nil:
 		if axis := strings.Index("xyz", name); axis >= 0 && len(name) == 1 {
 			get := owner.Vec
-			return float(func(a agent) float64 { v := get(a); return [...]float64{v.X, v.Y, v.Z}[axis] }).from(owner)
+			return float(func(a agent) float64 { v := get(a); return [...]float64{v.X, v.Y, v.Z}[axis] }).as(owner.axes.Axis(axis)).from(owner)
 		}
 	case owner.Type.Go.Kind() == reflect.Pointer:
 		owner = c.follow(owner, tree)

@@ -6,6 +6,7 @@ package expr
 import (
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -18,10 +19,16 @@ type scalar interface {
 func Stored(t *value.Type, at vm.Loc) *Expr {
 	e := Indirect(t, func(a agent) unsafe.Pointer { return a.At(at) })
 	e.At, e.Fixed = at, true
+	e.formula = formula.Stored(formula.Place{Space: at.Space, Offset: uint32(at.Offset), Repr: t.Repr})
+	if t.Kind == value.KindVec {
+		e.Vec = func(a agent) value.Vec { return *(*value.Vec)(a.At(at)) }
+		for axis := range e.axes {
+			e.axes[axis] = formula.Stored(formula.Place{Space: at.Space, Offset: uint32(at.Offset) + 8*uint32(axis), Repr: value.F64})
+		}
+	}
 	switch t.Repr {
 	case value.Bit:
 		e.Bool = func(a agent) bool { return *(*bool)(a.At(at)) }
-		e.formula = &vm.Formula{Range: vm.Range{Field: e.field(), Low: 1, High: infinity}}
 	case value.F32:
 		e.Float = loader[float32, float64](at)
 	case value.F64:
@@ -37,7 +44,13 @@ func Stored(t *value.Type, at vm.Loc) *Expr {
 	return e
 }
 
-func (e *Expr) field() vm.Field { return vm.Field{At: e.At, Repr: e.Type.Repr} }
+// storedAs is Other unless the value lies at a fixed place.
+func (e *Expr) storedAs() value.Repr {
+	if !e.Fixed {
+		return value.Other
+	}
+	return e.Type.Repr
+}
 
 // loader is not inlined, since the compiler would then inline nothing into its closure.
 //
@@ -85,7 +98,16 @@ func (e *Expr) Storer(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 			vm.Raise(site, err)
 		}
 	}
-	switch {
+	switch from := e.storedAs(); {
+	case from == value.F64 && t.Repr == value.F64:
+		return copier[float64, float64](e.At)
+	case from == value.F64 && t.Repr == value.F32:
+		return copier[float64, float32](e.At)
+	case from == value.F32 && t.Repr == value.F64:
+		return copier[float32, float64](e.At)
+	case e.Fixed && t.Kind == value.KindVec:
+		at := e.At
+		return func(a agent, p unsafe.Pointer) { *(*value.Vec)(p) = *(*value.Vec)(a.At(at)) }
 	case t.Kind == value.KindBool:
 		return writer(e.Bool)
 	case t.Repr == value.F64:
@@ -109,6 +131,13 @@ func (e *Expr) Storer(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 		addr := e.Addr
 		return func(a agent, p unsafe.Pointer) { t.Copy(p, addr(a)) }
 	}
+}
+
+// copier is not inlined, for the same reason as loader.
+//
+//go:noinline
+func copier[From, To scalar](at vm.Loc) func(agent, unsafe.Pointer) {
+	return func(a agent, p unsafe.Pointer) { *(*To)(p) = To(*(*From)(a.At(at))) }
 }
 
 func writer[T any](get func(agent) T) func(agent, unsafe.Pointer) {

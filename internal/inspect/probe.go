@@ -71,7 +71,6 @@ func (p *Probe) Attach(a *vm.Agent, forced map[*vm.Cond]*vm.Cond) {
 		s.Forced = forced
 		a.Disturb()
 		a.Touch()
-		a.ForgetChains()
 	}
 }
 

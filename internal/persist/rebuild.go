@@ -94,7 +94,7 @@ func (r *rebuilder) rebuild(heir *vm.Agent, p *vm.Program, doc form.Doc) (*Rebui
 	r.control(doc)
 	r.sideOf(doc)
 	if r.Status() == vm.Running {
-		r.Unplan()
+		r.Disturb()
 	}
 	return r.Rebuilt, r.err
 }

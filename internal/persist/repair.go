@@ -15,7 +15,7 @@ func Install(a *vm.Agent, r *Rebuilt) {
 	cancelForRestore(a)
 	copyMemory(a, r.agent)
 	copySide(a, r.agent.Side)
-	a.Now, a.Plan, a.Wake = r.agent.Now, r.agent.Plan, 0
+	a.Now, a.FastPlan, a.Wake = r.agent.Now, nil, 0
 	if cursor := pool.CursorOf(a); cursor != nil {
 		cursor.Installed(r.elapsed)
 	} else {

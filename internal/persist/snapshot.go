@@ -20,7 +20,7 @@ func Copy(a, from *vm.Agent) error {
 	copyMemory(a, from)
 	copySide(a, from.Side)
 	// The plan goes with the memory that it was chosen for, so a rollback stays on the fast path.
-	a.Plan, a.Now, a.Wake, a.Dt, a.Updates = from.Plan, from.Now, from.Wake, from.Dt, from.Updates
+	a.FastPlan, a.Now, a.Wake, a.Dt, a.Updates = from.FastPlan, from.Now, from.Wake, from.Dt, from.Updates
 	return detach(a)
 }
 
@@ -29,7 +29,7 @@ func Forget(a *vm.Agent) {
 	cancelWatchers(a, vm.ReasonDiscarded)
 	copyMemory(a, pool.CursorOf(a).Pool().Prototype())
 	copySide(a, nil)
-	a.Plan = nil
+	a.FastPlan = nil
 }
 
 func copyMemory(a, from *vm.Agent) {

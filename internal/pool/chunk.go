@@ -4,11 +4,10 @@ package pool
 // ChunkSize blocks of the pool's size, and boxed for as many of its boxed type.
 
 import (
-	"iter"
-	"math/bits"
 	"time"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/simd"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -18,7 +17,7 @@ import (
 const ChunkSize = vm.SeatCount
 
 const (
-	words    = ChunkSize / 64 // of a bitset
+	words    = ChunkSize / 64 // of a mask
 	alarmRow = 16
 )
 
@@ -34,7 +33,7 @@ type chunk struct {
 	sides *[ChunkSize]*vm.Side
 	paces *[ChunkSize]pace
 
-	running, awake, unstarted, starting, paced, skipsTurns bitset
+	running, awake, unstarted, starting, paced, skipsTurns simd.Mask
 
 	// No sleeper's alarm comes before these, in each row of agents and in the
 	// whole chunk. So a step that wakes nobody costs one comparison.
@@ -50,7 +49,7 @@ type schedule struct {
 	lane [ChunkSize]uint16
 }
 
-const laneColumn = unsafe.Offsetof(schedule{}.lane)
+func (s *schedule) alarms() *[ChunkSize]int64 { return (*[ChunkSize]int64)(unsafe.Pointer(&s.alarm)) }
 
 func (p *Pool) newChunk(index int) *chunk {
 	first := index * ChunkSize
@@ -108,7 +107,7 @@ func (p *Pool) copyPrototype(ch *chunk, i uint16) {
 
 func (ch *chunk) sleep(i uint16) {
 	i %= ChunkSize
-	ch.awake.unset(i)
+	ch.awake.Unset(i)
 	alarm, row := ch.alarm[i], &ch.rowAlarm[i/alarmRow]
 	*row, ch.firstAlarm = min(*row, alarm), min(ch.firstAlarm, alarm)
 }
@@ -144,89 +143,25 @@ func (ch *chunk) wakeRow(row uint, now time.Duration) {
 }
 
 // signal has those who have received the signal with a number.
-func (ch *chunk) signal(number int) *bitset { return (*bitset)(&ch.Signals[number]) }
+func (ch *chunk) signal(number int) *simd.Mask { return &ch.Signals[number] }
 
 // note marks that a signal has arrived for an agent.
 func (ch *chunk) note(i uint16, signal int) {
 	if missing := signal + 1 - len(ch.Signals); missing > 0 {
-		ch.Signals = append(ch.Signals, make([][words]uint64, missing)...)
+		ch.Signals = append(ch.Signals, make([]simd.Mask, missing)...)
 	}
-	ch.signal(signal).set(i)
+	ch.signal(signal).Set(i)
 }
 
 func (ch *chunk) clearSignals(i uint16) {
 	for n := range ch.Signals {
-		ch.signal(n).unset(i)
+		ch.signal(n).Unset(i)
 	}
 }
 
 // unschedule forgets an agent's pace and its signals.
 func (ch *chunk) unschedule(i uint16) {
-	ch.paced.unset(i)
-	ch.skipsTurns.unset(i)
+	ch.paced.Unset(i)
+	ch.skipsTurns.Unset(i)
 	ch.clearSignals(i)
-}
-
-// bitset has a bit for each agent of a chunk.
-type bitset [words]uint64
-
-func (b *bitset) has(i uint16) bool { return b[i/64%words]&(1<<(i%64)) != 0 }
-func (b *bitset) set(i uint16)      { b[i/64%words] |= 1 << (i % 64) }
-func (b *bitset) unset(i uint16)    { b[i/64%words] &^= 1 << (i % 64) }
-
-func (b *bitset) remove(others *bitset) {
-	for n, word := range others {
-		b[n] &^= word
-	}
-}
-
-func (b *bitset) intersect(others *bitset) {
-	for n, word := range others {
-		b[n] &= word
-	}
-}
-
-func (b *bitset) empty() bool {
-	some := uint64(0)
-	for _, word := range b {
-		some |= word
-	}
-	return some == 0
-}
-
-func (b *bitset) full() bool {
-	all := ^uint64(0)
-	for _, word := range b {
-		all &= word
-	}
-	return all == ^uint64(0)
-}
-
-func (b *bitset) count() (n int) {
-	for _, word := range b {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-func (b *bitset) all() iter.Seq[uint16] {
-	return func(yield func(uint16) bool) {
-		for g, word := range b {
-			for ; word != 0; word &= word - 1 {
-				if !yield(uint16(g*64 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// list writes the members in order.
-func (b *bitset) list(into *[ChunkSize]uint16) []uint16 {
-	n := 0
-	for i := range b.all() {
-		into[n%ChunkSize] = i
-		n++
-	}
-	return into[:n]
 }

@@ -104,7 +104,7 @@ func (p *Pool) Put(slot int, own *vm.Side, fill func(*vm.Agent)) {
 	p.reader.wasPaused = false
 	p.reader.store(false)
 	p.count++
-	if ch.running.has(i) {
+	if ch.running.Has(i) {
 		*ch.wakeOf(i) = 0
 	}
 }
@@ -114,10 +114,10 @@ func (p *Pool) Inherit(old *Pool, slot int, fill func(*vm.Agent)) {
 	from, i := old.locate(slot)
 	p.Put(slot, from.sideOf(i), fill)
 	to, _ := p.locate(slot)
-	if from.paced.has(i) {
+	if from.paced.Has(i) {
 		to.pace(i, from.paces[i].last).interval = from.paces[i].interval
 	}
-	if old.keepsOwnBeat(from, i) && to.running.has(i) && !from.awake.has(i) {
+	if old.keepsOwnBeat(from, i) && to.running.Has(i) && !from.awake.Has(i) {
 		to.alarm[i] = from.alarm[i]
 		to.sleep(i)
 	}
@@ -157,8 +157,8 @@ func (p *Pool) Replace(slot int, own *vm.Side, fill func(*vm.Agent)) {
 func (p *Pool) Erase(slot int) {
 	ch, i := p.locate(slot)
 	ch.sideOf(i).CopyFrom(nil)
-	ch.running.unset(i)
-	ch.awake.unset(i)
+	ch.running.Unset(i)
+	ch.awake.Unset(i)
 	ch.lane[i] = 0
 	p.Remove(slot)
 	p.free = p.free[:0] // the recording says where new agents go
@@ -171,8 +171,8 @@ func (c *Cursor) CarryOn(old *Cursor) { c.Transitions, c.agent.Host().Reloaded =
 func (c *Cursor) Installed(elapsed time.Duration) {
 	ch, i := c.chunk, c.At
 	ch.Started[i], ch.lane[i], c.Touched = c.agent.Now-elapsed, 0, true
-	if c.agent.Status() == vm.Unset && !ch.unstarted.has(i) {
-		ch.unstarted.set(i)
+	if c.agent.Status() == vm.Unset && !ch.unstarted.Has(i) {
+		ch.unstarted.Set(i)
 		c.pool.unstarted++
 	}
 }

@@ -1,11 +1,14 @@
 package pool
 
-// A cursor's invariant: each of its columns starts at a value of its space's
-// type, and has count of them, stride apart.
+// A cursor's invariant: each of its spaces starts at a value of its
+// type, and has count of them, Stride apart.
 
 import (
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/column"
+	"github.com/statetree-go/statetree/internal/fast"
+	"github.com/statetree-go/statetree/internal/simd"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -16,10 +19,12 @@ type Cursor struct {
 	chunk *chunk
 	vm.Seat
 
-	columns []*column // the spaces that differ from agent to agent
-	// They are also kept as the first and the rest, since most trees have just one.
-	lead    column
-	further []*column
+	// spaces says where the chunk has each space, the block and the services included.
+	spaces [vm.MaxSpaces + 1]column.Source
+	// moving has those that differ from agent to agent. They are also kept as the first and the rest, since most trees have just one.
+	moving  []moving
+	lead    moving
+	further []moving
 	nowhere unsafe.Pointer // what lead sets when there is none
 	// scattered says that some column cannot be walked by its stride alone.
 	scattered bool
@@ -32,36 +37,43 @@ type Cursor struct {
 
 	Profile *Profile
 
-	plans []*vm.FastPlan
-	// bySpace has every space as a column, the block and the services included.
-	bySpace [vm.MaxSpaces + 1]column
+	plans   []*fast.Plan // by ID
+	lanes   *lanes       // nil for a cursor that does not step, or has no plans
 	batch   batchState
-	sorter  sorter
-	updated bitset // those of the chunk whose signals this step uses up
+	slots   *simd.List
+	updated simd.Mask // those of the chunk whose signals this step uses up
 }
 
-type column struct {
+// moving is a space of which each agent has its own.
+type moving struct {
+	column.Source
 	pointer *unsafe.Pointer // the agent's, for this space
-	first   unsafe.Pointer
-	stride  uintptr
-	count   int
+	count   int             // how many agents of the chunk have one that lies by its stride
 	space   uint8
 }
 
 // NewCursor makes a cursor whose agents have the given surroundings.
 func (p *Pool) NewCursor(host vm.Host) *Cursor {
+	c := p.newReader(host)
+	c.slots = new(simd.List)
+	if p.plans != nil && !p.InOrder && !p.Driven {
+		c.lanes = c.newLanes()
+	}
+	return c
+}
+
+// newReader makes a cursor that cannot step.
+func (p *Pool) newReader(host vm.Host) *Cursor {
 	c := &Cursor{pool: p}
 	c.Seat = vm.Seat{Driven: p.Driven, TakeSide: c.takeSide, RestartClock: c.restartClock, Alert: p.alert, Owner: c}
 	host.Program, host.Seat = p.program, &c.Seat
 	// The room to spare keeps the cursors of two workers out of each other's cache lines.
 	spaces := make([]unsafe.Pointer, len(p.program.Spaces)+16)
 	c.agent = vm.Visitor(&host, unsafe.Pointer(&spaces[0]))
-	c.plans, c.bySpace[0].stride = p.program.Plans, p.blockSize
-	for i := range p.Sources {
-		space := uint8(i + 1)
-		c.bySpace[space] = column{space: space, pointer: c.agent.SpaceSlot(space)}
+	c.spaces[0].Stride, c.moving = p.blockSize, make([]moving, 0, len(p.Sources))
+	if p.plans != nil {
+		c.plans = p.plans.ByID
 	}
-	c.sorter.prepare(&p.lanes)
 	return c
 }
 
@@ -79,41 +91,46 @@ func (c *Cursor) Pool() *Pool { return c.pool }
 // open moves to a chunk, and asks the host where its values lie now.
 func (c *Cursor) open(ch *chunk) {
 	p := c.pool
-	c.chunk, c.Seats, c.columns, c.scattered, c.bySpace[0].first = ch, &ch.Seats, c.columns[:0], false, ch.blocks
+	c.chunk, c.Seats, c.moving, c.scattered, c.spaces[0].First = ch, &ch.Seats, c.moving[:0], false, ch.blocks
 	used := p.used(ch)
 	for i := range p.Sources {
-		source, col := &p.Sources[i], &c.bySpace[i+1]
+		source, space := &p.Sources[i], uint8(i+1)
+		own, count := &c.spaces[space], 0
 		switch {
 		case p.program.Spaces[i].Boxed:
-			col.first, col.stride, col.count = ch.boxed, p.boxed.Size, ChunkSize
+			own.First, own.Stride, count = ch.boxed, p.boxed.Size, ChunkSize
 		case source.Chunk != nil:
-			col.first, col.count = source.Chunk(ch.index)
-			if col.stride = source.Stride; col.stride == 0 {
-				*col.pointer = col.first
+			own.First, count = source.Chunk(ch.index)
+			if own.Stride = source.Stride; own.Stride == 0 {
+				c.agent.SetSpace(space, own.First)
 				continue
 			}
 		case source.At == nil:
 			continue // optional, and absent
 		}
-		c.columns, c.scattered = append(c.columns, col), c.scattered || col.count < used
+		c.moving, c.scattered = append(c.moving, moving{*own, c.agent.SpaceSlot(space), count, space}), c.scattered || count < used
 	}
-	if c.lead, c.further = (column{pointer: &c.nowhere}), nil; len(c.columns) > 0 {
-		c.lead, c.further = *c.columns[0], c.columns[1:]
+	if c.lead, c.further = (moving{pointer: &c.nowhere}), c.moving; len(c.moving) > 0 && c.moving[0].Records == nil {
+		c.lead, c.further = c.moving[0], c.moving[1:]
 	}
 }
 
-// point moves to an agent of a chunk that is not scattered.
+// point and pointFurther move to an agent whose records are known. They are two so that each can be inlined.
 func (c *Cursor) point(i uint16) {
-	c.At, c.agent.Block = i, unsafe.Add(c.bySpace[0].first, uintptr(i)*c.bySpace[0].stride)
-	*c.lead.pointer = unsafe.Add(c.lead.first, uintptr(i)*c.lead.stride)
-	for _, col := range c.further {
-		*col.pointer = unsafe.Add(col.first, uintptr(i)*col.stride)
+	c.At, c.agent.Block = i, unsafe.Add(c.spaces[0].First, uintptr(i)*c.spaces[0].Stride)
+	*c.lead.pointer = unsafe.Add(c.lead.First, uintptr(i)*c.lead.Stride)
+}
+
+func (c *Cursor) pointFurther(i uint16) {
+	for n := range c.further {
+		own := &c.further[n]
+		*own.pointer = own.At(i)
 	}
 }
 
 func (c *Cursor) restartClock() {
 	c.chunk.Started[c.At] = c.agent.Now
-	if c.chunk.paced.has(c.At) {
+	if c.chunk.paced.Has(c.At) {
 		c.chunk.paces[c.At].last = c.agent.Now
 		if c.agent.Side != nil {
 			c.chunk.paces[c.At].last += c.agent.Side.Lag

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -18,14 +19,13 @@ func (c *Cursor) load(i uint16) {
 	a.Now, a.Dt, a.Wake, a.Updates, a.Side, a.WentGeneral = p.now, p.delta, ch.alarm[i], p.updates, nil, false
 	c.before, c.wasPaused, c.Touched, c.idle = vm.Running, false, false, false
 	if lane := ch.lane[i]; lane != 0 && !c.scattered {
-		a.Plan = c.plans[lane]
+		c.plans[lane].Give(a)
 		c.point(i)
+		c.pointFurther(i)
 		return
 	}
-	c.At, a.Block, a.Plan, a.Wake = i, p.blockAt(ch, i), nil, *ch.wakeOf(i)
-	if c.before = a.Status(); c.before == vm.Running {
-		a.Plan = a.PlanOf(a.Deepest())
-	}
+	c.At, a.Block, a.FastPlan, a.Wake = i, p.blockAt(ch, i), nil, *ch.wakeOf(i)
+	c.before = a.Status()
 	if ch.sides != nil && ch.sides[i] != nil {
 		a.Side = ch.sides[i]
 		if a.Side.Lag > 0 && a.Wake != vm.Never {
@@ -39,6 +39,7 @@ func (c *Cursor) load(i uint16) {
 		c.gather()
 	} else {
 		c.point(i)
+		c.pointFurther(i)
 	}
 }
 
@@ -47,18 +48,18 @@ func (c *Cursor) load(i uint16) {
 func (c *Cursor) gather() {
 	p := c.pool
 	defer func() {
-		for _, col := range c.columns {
+		for _, col := range c.moving {
 			if space := p.program.Spaces[col.space-1]; *col.pointer == nil && !space.Optional {
 				*col.pointer = reflect.New(space.Type).UnsafePointer()
 			}
 		}
 	}()
-	for _, col := range c.columns {
+	for _, col := range c.moving {
 		if *col.pointer = nil; int(c.At) < col.count {
-			*col.pointer = unsafe.Add(col.first, uintptr(c.At)*col.stride)
+			*col.pointer = unsafe.Add(col.First, uintptr(c.At)*col.Stride)
 		}
 	}
-	for _, col := range c.columns {
+	for _, col := range c.moving {
 		if at := p.Sources[col.space-1].At; at != nil {
 			*col.pointer = at(c.chunk.Entity(c.At))
 		}
@@ -71,19 +72,35 @@ func (c *Cursor) gather() {
 // store writes back what load read, and says when the agent is next needed.
 func (c *Cursor) store(mayRest bool) {
 	a, ch, i := &c.agent, c.chunk, c.At%ChunkSize
-	if a.Plan == nil || a.Side != nil || ch.lane[i] == 0 {
+	if a.Side != nil || ch.lane[i] == 0 || a.Status() != vm.Running {
 		c.storeRare(mayRest)
 		return
 	}
-	ch.lane[i], ch.alarm[i] = laneOf(a, a.Plan), a.Wake
+	ch.lane[i], ch.alarm[i] = c.laneOf(), a.Wake
 	c.schedule(mayRest)
+}
+
+// plan is the one that a running agent's next update follows, or nil.
+func (c *Cursor) plan() *fast.Plan {
+	a := &c.agent
+	if a.FastPlan == nil && a.Wake != 0 {
+		c.pool.plans.Choose(a).Give(a)
+	}
+	return fast.Following(a)
+}
+
+func (c *Cursor) laneOf() uint16 {
+	if plan := c.plan(); plan != nil {
+		return plan.ID
+	}
+	return 0
 }
 
 func (c *Cursor) schedule(mayRest bool) {
 	if mayRest && !c.Touched && c.agent.Wake != 0 {
 		c.chunk.sleep(c.At)
 	} else {
-		c.chunk.awake.set(c.At)
+		c.chunk.awake.Set(c.At)
 	}
 }
 
@@ -92,18 +109,18 @@ func (c *Cursor) storeRare(mayRest bool) {
 	paused := a.Paused()
 	c.storeSide()
 	ch.lane[i] = 0
-	if a.Plan == nil {
-		ch.running.unset(i)
-		ch.awake.unset(i)
+	if a.Status() != vm.Running {
+		ch.running.Unset(i)
+		ch.awake.Unset(i)
 		ch.alarm[i] = vm.Never
 		return
 	}
-	ch.running.set(i)
+	ch.running.Set(i)
 	wake := a.Wake // by the clock of the pool
 	if a.Side != nil && wake != 0 {
 		wake = vm.Later(wake, a.Side.Lag)
 	}
-	if ch.paced.has(i) {
+	if ch.paced.Has(i) {
 		ch.paces[i].wake = wake
 	}
 	switch {
@@ -115,11 +132,11 @@ func (c *Cursor) storeRare(mayRest bool) {
 			// In a driven pool the wake of a plan's step does not say whether that ticks.
 			p.rest(ch, i, c.idle && !c.Touched && (!p.Driven || !a.Control().Active()))
 		} else {
-			ch.awake.set(i)
+			ch.awake.Set(i)
 		}
 	default:
-		if ch.alarm[i] = wake; a.Side == nil && !ch.paced.has(i) {
-			ch.lane[i] = laneOf(a, a.Plan)
+		if ch.alarm[i] = wake; a.Side == nil && !ch.paced.Has(i) {
+			ch.lane[i] = c.laneOf()
 		}
 		c.schedule(mayRest)
 	}
@@ -135,7 +152,7 @@ func (c *Cursor) storeSide() {
 	}
 	if s.Paused || c.wasPaused {
 		s.PausedAt, s.Lag = a.Now, c.pool.now-a.Now
-		if ch.paced.has(c.At) {
+		if ch.paced.Has(c.At) {
 			ch.paces[c.At].last = c.pool.now
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/simd"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -23,38 +24,38 @@ func (ch *chunk) pace(i uint16, now time.Duration) *pace {
 	if ch.paces == nil {
 		ch.paces = new([ChunkSize]pace)
 	}
-	if !ch.paced.has(i) {
-		ch.paced.set(i)
+	if !ch.paced.Has(i) {
+		ch.paced.Set(i)
 		ch.paces[i], ch.lane[i] = pace{last: now, wake: ch.alarm[i]}, 0
 	}
 	return &ch.paces[i]
 }
 
-func (ch *chunk) hasInterval(i uint16) bool { return ch.paced.has(i) && ch.paces[i].interval > 0 }
+func (ch *chunk) hasInterval(i uint16) bool { return ch.paced.Has(i) && ch.paces[i].interval > 0 }
 
 // wakeOf is where the agent's wake is kept.
 func (ch *chunk) wakeOf(i uint16) *time.Duration {
-	if ch.paced.has(i) {
+	if ch.paced.Has(i) {
 		return &ch.paces[i].wake
 	}
 	return &ch.alarm[i]
 }
 
 func (ch *chunk) paceAll(now time.Duration) {
-	var unpaced bitset
+	var unpaced simd.Mask
 	for g := range unpaced {
 		unpaced[g] = ch.running[g] &^ ch.paced[g]
 	}
-	for i := range unpaced.all() {
+	for i := range unpaced.All() {
 		ch.pace(i, now)
 	}
 }
 
 // catchUp wakes the agents that may have missed steps, when whole steps begin again.
 func (ch *chunk) catchUp() {
-	for i := range ch.paced.all() {
-		if ch.running.has(i) && !ch.hasInterval(i) {
-			ch.awake.set(i)
+	for i := range ch.paced.All() {
+		if ch.running.Has(i) && !ch.hasInterval(i) {
+			ch.awake.Set(i)
 		}
 	}
 }
@@ -62,7 +63,7 @@ func (ch *chunk) catchUp() {
 // SetInterval updates an agent once in each interval, or in every step for zero.
 func (p *Pool) SetInterval(slot int, interval time.Duration) {
 	ch, i := p.locate(slot)
-	if interval = max(interval, 0); interval == 0 && !ch.paced.has(i) {
+	if interval = max(interval, 0); interval == 0 && !ch.paced.Has(i) {
 		return
 	}
 	own := ch.pace(i, p.now)
@@ -72,18 +73,18 @@ func (p *Pool) SetInterval(slot int, interval time.Duration) {
 	p.resumeTurns(ch, i, p.now)
 	own.interval = interval
 	switch {
-	case !ch.running.has(i):
+	case !ch.running.Has(i):
 	case interval > 0:
 		p.rest(ch, i, false)
 	default:
 		ch.alarm[i] = own.wake
-		ch.awake.set(i)
+		ch.awake.Set(i)
 	}
 }
 
 // keepsOwnBeat reports whether it matters to an agent when it is woken.
 func (p *Pool) keepsOwnBeat(ch *chunk, i uint16) bool {
-	return ch.hasInterval(i) || p.Driven && ch.paced.has(i)
+	return ch.hasInterval(i) || p.Driven && ch.paced.Has(i)
 }
 
 // lastTurn is an agent's latest turn at or before now. Multiples of the golden
@@ -113,7 +114,7 @@ func (p *Pool) rest(ch *chunk, i uint16, idle bool) {
 	own := &ch.paces[i]
 	ch.alarm[i] = own.nextTurn(p.now, ch.slot(i))
 	if idle && own.wake > ch.alarm[i] && !p.skipping { // turns are taken only in whole steps
-		ch.skipsTurns.set(i)
+		ch.skipsTurns.Set(i)
 		ch.alarm[i] = own.wake
 	}
 	ch.sleep(i)
@@ -122,7 +123,7 @@ func (p *Pool) rest(ch *chunk, i uint16, idle bool) {
 // lastUpdate is when a paced agent was last updated, counting the turns up to now that it has skipped.
 func (p *Pool) lastUpdate(ch *chunk, i uint16, now time.Duration) time.Duration {
 	own := &ch.paces[i]
-	if !ch.skipsTurns.has(i) {
+	if !ch.skipsTurns.Has(i) {
 		return own.last
 	}
 	turn := own.lastTurn(now, ch.slot(i))
@@ -139,7 +140,7 @@ func (p *Pool) lastUpdate(ch *chunk, i uint16, now time.Duration) time.Duration 
 
 // turnOf is the alarm that an agent would have if it skipped no turns.
 func (p *Pool) turnOf(ch *chunk, i uint16) time.Duration {
-	if ch.skipsTurns.has(i) {
+	if ch.skipsTurns.Has(i) {
 		return ch.paces[i].nextTurn(p.now, ch.slot(i))
 	}
 	return ch.alarm[i]
@@ -147,16 +148,16 @@ func (p *Pool) turnOf(ch *chunk, i uint16) time.Duration {
 
 // resumeTurns has an agent that skips turns wait for its first turn after now.
 func (p *Pool) resumeTurns(ch *chunk, i uint16, now time.Duration) {
-	if ch.skipsTurns.has(i) {
+	if ch.skipsTurns.Has(i) {
 		own := &ch.paces[i]
 		own.last, ch.alarm[i] = p.lastUpdate(ch, i, now), own.nextTurn(now, ch.slot(i))
-		ch.skipsTurns.unset(i)
+		ch.skipsTurns.Unset(i)
 		ch.sleep(i)
 	}
 }
 
 func (p *Pool) resumeAllTurns(ch *chunk) {
-	for i := range ch.skipsTurns.all() {
+	for i := range ch.skipsTurns.All() {
 		p.resumeTurns(ch, i, p.now)
 	}
 }
@@ -164,10 +165,10 @@ func (p *Pool) resumeAllTurns(ch *chunk) {
 // awaitTurns is for the agents that skipped turns until their alarms woke them. Only those with a turn in it stay awake.
 func (p *Pool) awaitTurns(ch *chunk) {
 	woken := ch.skipsTurns
-	woken.intersect(&ch.awake)
-	for i := range woken.all() {
+	woken.Intersect(&ch.awake)
+	for i := range woken.All() {
 		if p.resumeTurns(ch, i, p.stepEnds[(p.updates-1)%recentSteps]); ch.alarm[i] <= p.now {
-			ch.awake.set(i)
+			ch.awake.Set(i)
 		}
 	}
 }
@@ -178,7 +179,7 @@ func (p *Pool) rememberStep() {
 	at := int(p.updates % recentSteps)
 	for n := at; n < len(p.chunks); n += recentSteps {
 		ch := p.chunks[n]
-		for i := range ch.skipsTurns.all() {
+		for i := range ch.skipsTurns.All() {
 			ch.paces[i].last = p.lastUpdate(ch, i, p.now)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
@@ -65,7 +66,9 @@ type Pool struct {
 	boxed      *value.Type
 	boxedSpace uint8
 	blockSize  uintptr
-	lanes      lanes
+	plans      *fast.Plans // nil while the fast paths are off
+	// announced has a bit for each space whose changes the host announces.
+	announced uint64
 	// hearsSignals says that some task ticks only on events and signals.
 	hearsSignals bool
 	warmth       byte // keeps the reads that warm the cache from being optimized away
@@ -110,7 +113,12 @@ func New(prototype *vm.Agent, options Options, now time.Duration) *Pool {
 	for _, t := range program.Tasks[1:] {
 		p.hearsSignals = p.hearsSignals || t.Ticking == vm.TickOnEvents
 	}
-	p.lanes = deriveLanes(p)
+	p.plans = fast.Of(program)
+	for i, source := range p.Sources {
+		if source.Signals {
+			p.announced |= 1 << (i + 1)
+		}
+	}
 	p.alert = func(slot uint32) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -168,7 +176,7 @@ func (p *Pool) Add() (slot int, err error) {
 	p.copyPrototype(ch, i)
 	ch.Generation[i]++
 	ch.Started[i] = p.now
-	ch.unstarted.set(i)
+	ch.unstarted.Set(i)
 	p.count++
 	p.unstarted++
 	if p.Driven {
@@ -195,11 +203,11 @@ func (p *Pool) Remove(slot int) {
 }
 
 func (p *Pool) leaveQueue(ch *chunk, i uint16) {
-	if ch.unstarted.has(i) {
-		ch.unstarted.unset(i)
+	if ch.unstarted.Has(i) {
+		ch.unstarted.Unset(i)
 		p.unstarted--
 	}
-	ch.starting.unset(i)
+	ch.starting.Unset(i)
 }
 
 // Census counts a pool's agents.
@@ -209,8 +217,8 @@ type Census struct{ Awake, Asleep, Unstarted, Ended int }
 func (p *Pool) Census() Census {
 	census := Census{Unstarted: p.unstarted}
 	for _, ch := range p.chunks {
-		census.Awake += ch.awake.count()
-		census.Asleep += ch.running.count() - ch.awake.count()
+		census.Awake += ch.awake.Count()
+		census.Asleep += ch.running.Count() - ch.awake.Count()
 	}
 	census.Ended = p.count - census.Awake - census.Asleep - census.Unstarted
 	return census
@@ -221,7 +229,7 @@ func (p *Pool) ByState() []int {
 	counts := make([]int, len(p.program.States))
 	a := p.program.Glimpse(nil, nil)
 	for _, ch := range p.chunks {
-		for i := range ch.running.all() {
+		for i := range ch.running.All() {
 			a.Block = p.blockAt(ch, i)
 			counts[a.Deepest().ID]++
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -32,9 +33,9 @@ func (cost *Cost) add(since time.Time) {
 	cost.Time += time.Since(since)
 }
 
-func (p *Profile) advance(a *vm.Agent) {
+func (p *Profile) advance(plans *fast.Plans, a *vm.Agent) (reads uint64) {
 	defer p.States[a.Deepest().ID].add(time.Now())
-	a.Advance()
+	return plans.Advance(a)
 }
 
 // Instrument makes a program time its nodes for the cursors that have a

@@ -146,13 +146,13 @@ func (c *Cursor) Schedule() (s Schedule) {
 	if s.OwnBeat = p.keepsOwnBeat(ch, i); s.OwnBeat {
 		s.Interval = ch.paces[i].interval
 	}
-	if !ch.running.has(i) || c.agent.Paused() {
+	if !ch.running.Has(i) || c.agent.Paused() {
 		return s
 	}
-	if s.Lags = ch.paced.has(i) && (s.OwnBeat || ch.paces[i].last != p.now); s.Lags {
+	if s.Lags = ch.paced.Has(i) && (s.OwnBeat || ch.paces[i].last != p.now); s.Lags {
 		s.Behind = p.now - p.lastUpdate(ch, i, p.now)
 	}
-	if s.Asleep = s.OwnBeat && !ch.awake.has(i); s.Asleep {
+	if s.Asleep = s.OwnBeat && !ch.awake.Has(i); s.Asleep {
 		s.Alarm = p.turnOf(ch, i)
 	}
 	return s
@@ -164,7 +164,7 @@ func (p *Pool) SetSchedule(slot int, s Schedule) {
 	if s.Interval > 0 || s.Behind > 0 || p.Driven {
 		ch.pace(i, p.now-s.Behind).interval = s.Interval
 	}
-	if s.Asleep && ch.running.has(i) && p.keepsOwnBeat(ch, i) {
+	if s.Asleep && ch.running.Has(i) && p.keepsOwnBeat(ch, i) {
 		ch.alarm[i] = max(s.Alarm, 0)
 		ch.sleep(i)
 	}
@@ -179,8 +179,8 @@ func (p *Pool) NoteSignal(slot, number int) {
 // HeedSignals sends an agent's next update to the general code, if a task there may want a signal that waits.
 func (p *Pool) HeedSignals(slot int) {
 	ch, i := p.locate(slot)
-	for n := 0; n < len(ch.Signals) && p.hearsSignals && ch.running.has(i); n++ {
-		if ch.signal(n).has(i) {
+	for n := 0; n < len(ch.Signals) && p.hearsSignals && ch.running.Has(i); n++ {
+		if ch.signal(n).Has(i) {
 			*ch.wakeOf(i) = 0
 		}
 	}

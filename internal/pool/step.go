@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"time"
 
+	"github.com/statetree-go/statetree/internal/simd"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -16,22 +17,22 @@ func (c *Cursor) Step(index int) {
 	if ch.wakeSleepers(p.now); ch.paces != nil {
 		p.awaitTurns(ch)
 	}
-	if ch.awake.empty() && ch.starting.empty() {
+	if ch.awake.Empty() && ch.starting.Empty() {
 		return
 	}
 	c.open(ch)
-	if !ch.starting.empty() {
-		c.each(ch.starting.list(&c.sorter.slots), (*Cursor).start)
-		ch.starting = bitset{}
+	if !ch.starting.Empty() {
+		c.each(ch.starting.List(c.slots), (*Cursor).start)
+		ch.starting = simd.Mask{}
 	}
 	c.updated = ch.awake
-	if c.scattered || p.InOrder || p.Driven || c.Profile != nil {
-		c.each(ch.awake.list(&c.sorter.slots), (*Cursor).update)
+	if c.lanes == nil || c.Profile != nil {
+		c.each(ch.awake.List(c.slots), (*Cursor).update)
 	} else {
 		c.stepLanes()
 	}
 	for n := range ch.Signals {
-		ch.signal(n).remove(&c.updated)
+		ch.signal(n).Remove(&c.updated)
 	}
 }
 
@@ -39,16 +40,16 @@ func (c *Cursor) Step(index int) {
 func (c *Cursor) Update(slot int) {
 	ch, i := c.pool.locate(slot)
 	c.open(ch)
-	one := append(c.sorter.slots[:0], i)
-	if ch.unstarted.has(i) {
+	one := append(c.slots[:0], i)
+	if ch.unstarted.Has(i) {
 		c.pool.leaveQueue(ch, i)
 		c.each(one, (*Cursor).start)
 	}
-	if ch.running.has(i) {
+	if ch.running.Has(i) {
 		c.pool.resumeTurns(ch, i, c.pool.now)
 		ch.pace(i, c.pool.now-c.pool.delta)
-		c.updated.set(i)
-		if c.each(one, (*Cursor).update); c.updated.has(i) {
+		c.updated.Set(i)
+		if c.each(one, (*Cursor).update); c.updated.Has(i) {
 			ch.clearSignals(i)
 		}
 	}
@@ -107,26 +108,32 @@ func (c *Cursor) update() (mayRest bool) {
 	a, ch := &c.agent, c.chunk
 	if a.Side != nil {
 		if a.Side.Paused {
-			c.updated.unset(c.At) // its signals wait for it
+			c.updated.Unset(c.At) // its signals wait for it
 			return true
 		}
 		a.CheckMail()
 	}
-	if ch.paced.has(c.At) {
+	if ch.paced.Has(c.At) {
 		mayRest = c.keepPace()
 	}
-	plan, transitions := a.Plan, c.Transitions
-	idle := c.pool.lanes.steady[plan.ID] && a.Now < a.Wake && a.CanSleep(plan, c.pool.lanes.announced)
 	if c.Profile != nil {
-		c.Profile.advance(a)
+		c.idle = c.isIdle(c.Profile.advance(c.pool.plans, a))
 	} else {
-		a.Advance()
-	}
-	c.idle = idle && !a.WentGeneral && c.Transitions == transitions
-	if mayRest && !c.idle && !c.pool.program.Controlled { // control may yet give it another tree
-		c.idle = c.onlyWaits(a.Plan) && a.InRanges(&a.Plan.Ranges) // its next turn would only find that it can skip turns
+		c.idle = c.isIdle(c.pool.plans.Advance(a))
 	}
 	return mayRest || c.idle
+}
+
+// isIdle reports whether the agent's next update would only read what is announced, given what this one has read.
+func (c *Cursor) isIdle(reads uint64) bool {
+	a, announced := &c.agent, c.pool.announced
+	if reads&^announced == 0 {
+		return true
+	}
+	if a.Wake == 0 || a.Status() != vm.Running || a.Side != nil && c.pool.program.Controlled { // control may yet give it another tree
+		return false
+	}
+	return c.plan().Waits(a, announced)
 }
 
 // keepPace gives the agent the time since its last update, and reports whether it rests in any case.
@@ -134,7 +141,7 @@ func (c *Cursor) keepPace() bool {
 	p, own := c.pool, &c.chunk.paces[c.At]
 	c.agent.Dt, own.last = p.now-own.last, p.now
 	if own.interval == 0 && !p.Driven && !p.skipping {
-		c.chunk.paced.unset(c.At)
+		c.chunk.paced.Unset(c.At)
 	}
 	return own.interval > 0 || p.Driven
 }
@@ -184,7 +191,7 @@ func (p *Pool) Admit(budget int) int {
 			skip = bits.TrailingZeros64(rest) + 1
 			i += uint16(skip - 1)
 			p.leaveQueue(ch, i)
-			ch.starting.set(i)
+			ch.starting.Set(i)
 			left--
 		}
 		if p.nextStart += skip; p.nextStart >= p.slots {
@@ -198,15 +205,15 @@ func (p *Pool) Admit(budget int) int {
 func (p *Pool) Rouse(slot int) {
 	if ch, i := p.locate(slot); ch.hasInterval(i) {
 		p.resumeTurns(ch, i, p.now)
-	} else if ch.running.has(i) {
-		ch.awake.set(i)
+	} else if ch.running.Has(i) {
+		ch.awake.Set(i)
 	}
 }
 
 // Hurry has an agent that has been roused run in the next step, without waiting for its turn.
 func (p *Pool) Hurry(slot int) {
-	if ch, i := p.locate(slot); ch.running.has(i) {
-		ch.awake.set(i)
+	if ch, i := p.locate(slot); ch.running.Has(i) {
+		ch.awake.Set(i)
 	}
 }
 
@@ -215,7 +222,7 @@ func (p *Pool) Signal(slot, number int) {
 	ch, i := p.locate(slot)
 	ch.note(i, number)
 	p.Rouse(slot)
-	if p.hearsSignals && ch.running.has(i) {
+	if p.hearsSignals && ch.running.Has(i) {
 		*ch.wakeOf(i) = 0
 	}
 }

@@ -5,14 +5,15 @@ package pool
 import (
 	"iter"
 
+	"github.com/statetree-go/statetree/internal/column"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // Visit lends the host an agent, between steps.
 func (c *Cursor) Visit(slot int, use func(*vm.Agent)) {
 	ch, i := c.pool.locate(slot)
-	awake, turn := ch.awake.has(i), vm.Never
-	if ch.hasInterval(i) && !awake && ch.running.has(i) {
+	awake, turn := ch.awake.Has(i), vm.Never
+	if ch.hasInterval(i) && !awake && ch.running.Has(i) {
 		c.pool.resumeTurns(ch, i, c.pool.now)
 		turn = ch.alarm[i] // it is overdue if the host has been choosing whom to update
 	}
@@ -25,7 +26,7 @@ func (c *Cursor) Visit(slot int, use func(*vm.Agent)) {
 		}
 		changed := c.Touched || c.agent.WentGeneral || c.wasPaused
 		c.store(!awake && (!changed || ch.hasInterval(i)))
-		if turn != vm.Never && ch.running.has(i) && !c.agent.Paused() {
+		if turn != vm.Never && ch.running.Has(i) && !c.agent.Paused() {
 			ch.alarm[i] = turn
 			ch.sleep(i)
 		}
@@ -37,9 +38,9 @@ func (c *Cursor) Visit(slot int, use func(*vm.Agent)) {
 // VisitQuietly is Visit that does not wake an agent of a driven pool, for which that would be an update more.
 func (c *Cursor) VisitQuietly(slot int, use func(*vm.Agent)) {
 	ch, i := c.pool.locate(slot)
-	asleep, alarm := !ch.awake.has(i), ch.alarm[i]
+	asleep, alarm := !ch.awake.Has(i), ch.alarm[i]
 	c.Visit(slot, use)
-	if asleep && c.pool.Driven && ch.paced.has(i) && !ch.hasInterval(i) && ch.running.has(i) && !c.agent.Paused() {
+	if asleep && c.pool.Driven && ch.paced.Has(i) && !ch.hasInterval(i) && ch.running.Has(i) && !c.agent.Paused() {
 		ch.alarm[i] = min(alarm, ch.paces[i].wake)
 		ch.sleep(i)
 	}
@@ -71,13 +72,13 @@ func (p *Pool) Agents() iter.Seq[*vm.Agent] {
 // Peek is the agent in a slot, without the host's records. It is good until the next call.
 func (p *Pool) Peek(slot int) *vm.Agent {
 	if p.reader == nil {
-		p.reader = p.NewCursor(vm.Host{})
+		p.reader = p.newReader(vm.Host{})
 	}
 	c := p.reader
 	ch, i := p.locate(slot)
-	c.chunk, c.Seats, c.bySpace[0].first, c.lead = ch, &ch.Seats, ch.blocks, column{pointer: &c.nowhere}
+	c.chunk, c.Seats, c.spaces[0].First, c.lead = ch, &ch.Seats, ch.blocks, moving{pointer: &c.nowhere}
 	if p.boxed != nil {
-		c.lead = column{pointer: c.agent.SpaceSlot(p.boxedSpace), first: ch.boxed, stride: p.boxed.Size}
+		c.lead = moving{pointer: c.agent.SpaceSlot(p.boxedSpace), Source: column.Source{First: ch.boxed, Stride: p.boxed.Size}}
 	}
 	c.load(i)
 	return &c.agent
@@ -108,7 +109,7 @@ func (p *Pool) Glance(slot int) (deepest *vm.State, description string) {
 // Running yields the slots of the agents that are running.
 func (p *Pool) Running(yield func(slot int) bool) {
 	for _, ch := range p.chunks {
-		for i := range ch.running.all() {
+		for i := range ch.running.All() {
 			if !yield(ch.slot(i)) {
 				return
 			}

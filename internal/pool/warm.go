@@ -8,36 +8,31 @@ import (
 	"unsafe"
 )
 
-// From this many awake agents on, the processor sees for itself that a chunk is read in order.
-const sparse = ChunkSize / 4
-
-// warmAgents reads what sorting will.
-func (c *Cursor) warmAgents(awake []uint16) {
-	own, sum := c.chunk.schedule, byte(0)
-	first, stride := c.columnOf(c.pool.lanes.fused[0].At)
-	for _, i := range awake {
-		sum += byteAt(first, stride, i) + byte(own.alarm[i%ChunkSize]) + byte(own.lane[i%ChunkSize])
+// prefetchAgents reads the schedule and the first record of a few agents that lie far apart.
+func (c *Cursor) prefetchAgents(list []uint16) {
+	sum := byte(0)
+	for _, i := range list {
+		sum += byte(c.chunk.alarm[i%ChunkSize])
+		if c.lead.Stride != 0 {
+			sum += *(*byte)(c.lead.At(i))
+		}
 	}
-	c.sorter.warmth = sum
+	c.lanes.warmth = sum
 }
 
-func byteAt(first unsafe.Pointer, stride uintptr, i uint16) byte {
-	return *(*byte)(unsafe.Add(first, uintptr(i)*stride))
-}
-
-// warmBlocks reads both ends of what each agent's main tree takes of its block, and the middle.
-func (c *Cursor) warmBlocks(agents []uint16) {
-	blocks, sum := &c.bySpace[0], byte(0)
-	size := uintptr(c.pool.program.MainSize)
-	middle, last := unsafe.Add(blocks.first, size/2), unsafe.Add(blocks.first, size-1)
-	for _, i := range agents {
-		sum += byteAt(blocks.first, blocks.stride, i) + byteAt(middle, blocks.stride, i) + byteAt(last, blocks.stride, i)
+// prefetch reads both ends and the middle of what each agent's main tree takes of its block.
+func (c *Cursor) prefetch(singles []single) {
+	size, sum := uintptr(c.pool.program.MainSize), byte(0)
+	for _, own := range singles {
+		i := own.at % ChunkSize
+		block := c.spaces[0].At(i)
+		sum += *(*byte)(block) + *(*byte)(unsafe.Add(block, size/2)) + *(*byte)(unsafe.Add(block, size-1))
 	}
-	c.sorter.warmth = sum
+	c.lanes.warmth = sum
 }
 
-// warmSides reads the way to the first event that waits for each agent.
-func (c *Cursor) warmSides(agents []uint16) {
+// prefetchSides reads the way to the first event that waits for each agent.
+func (c *Cursor) prefetchSides(agents []uint16) []uint16 {
 	sides, sum := c.chunk.sides, byte(0)
 	for n := 0; sides != nil && n < len(agents); n++ {
 		if s := sides[agents[n]%ChunkSize]; s != nil && len(s.Inboxes) > 0 && len(s.Inboxes[0].Queue) > 0 {
@@ -47,7 +42,8 @@ func (c *Cursor) warmSides(agents []uint16) {
 			sum += byte(s.Lag) + byte(len(in.Broadcasts)) + byte(first.Tag()) + *(*byte)(lastByte)
 		}
 	}
-	c.sorter.warmth = sum
+	c.lanes.warmth = sum
+	return agents
 }
 
 // WarmHandles reads what checking the handles will, if they are for this pool.

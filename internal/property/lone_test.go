@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/statetree-go/statetree"
-	"github.com/statetree-go/statetree/internal/vm"
+	"github.com/statetree-go/statetree/internal/compile"
 )
 
 const updates = 80
@@ -45,17 +45,8 @@ func (t *trial) live(s subject, seed uint64, beforeUpdate func(*statetree.Instan
 
 func undisturbed(*statetree.Instance) {}
 
-// dropPlans leaves all instances of a tree to the general code, with nothing derived to help it.
-func dropPlans(i *statetree.Instance) {
-	for _, s := range (*vm.Wrapper)(i).Agent().Program().States[1:] {
-		s.Plan = nil
-	}
-}
-
-// disturb sends the next update through the general code, even after a planned start.
-func disturb(i *statetree.Instance) {
-	i.Pause()
-	i.Resume()
+func withoutFastPaths(tree *statetree.Tree) *statetree.Tree {
+	return (*statetree.Tree)((*compile.Unit)(tree).WithoutFastPaths())
 }
 
 // The journal audits that each Enter has one Exit, that old work is exited
@@ -91,13 +82,12 @@ func TestSameSeedGivesSameRun(t *testing.T) {
 func TestFastPathsMatchGeneralCode(t *testing.T) {
 	trials{first: 2_000_000, count: 100}.run(t, func(t *trial) {
 		unplanned := *t
-		unplanned.tree = t.load()
+		unplanned.tree = withoutFastPaths(t.tree)
 		for life := range uint64(3) {
 			traced := life == 2
 			fast, general := t.lone(1, life, traced), unplanned.lone(1, life, traced)
-			dropPlans(general.lone)
 			t.live(fast, life, undisturbed)
-			unplanned.live(general, life, disturb)
+			unplanned.live(general, life, undisturbed)
 			t.requireSame("the fast paths differ from the general code", fast, general)
 		}
 	})

@@ -78,9 +78,8 @@ func TestNoFastPathMissesAForcedCondition(t *testing.T) {
 			}
 		}
 		unplanned := *t
-		unplanned.tree = t.load()
+		unplanned.tree = withoutFastPaths(t.tree)
 		fast, general := t.lone(1, 0, false), unplanned.lone(1, 0, false)
-		dropPlans(general.lone)
 		t.live(fast, 0, forcing(t))
 		unplanned.live(general, 0, forcing(&unplanned))
 		t.requireSame("the fast paths differ from the general code", fast, general)

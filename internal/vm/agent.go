@@ -20,18 +20,18 @@ type Agent struct {
 	spaces unsafe.Pointer // an array of pointers, one for each of Program.Spaces
 	Side   *Side
 
-	// Plan is nil unless the tree is running. It stands in for the general
-	// code while now is before wake; whatever needs more sets wake to zero.
-	Plan          *FastPlan
+	// FastPlan belongs to package fast. The general rules make it nil whenever they have run.
+	FastPlan unsafe.Pointer
+	// Before Wake, an update only polls and ticks. Whatever needs more sets it to zero.
 	Now, Wake, Dt time.Duration
 
 	Task        uint32 // the ID of the node being called
 	Updates     uint32
-	jump        uint16 // the ID of the jump under way
+	Change      uint16 // the place in Program.Changes of the jump under way, or zero
 	Busy        bool   // it is in the middle of an update
-	visiting    bool   // it is a cursor, which only its crowd updates
-	resuming    bool   // a cycle is walking down to a leaf that a chain has ticked
-	WentGeneral bool   // the general code has had a part in the update
+	Visiting    bool   // it is a cursor, which only its crowd updates
+	resuming    bool   // a cycle is walking down to a leaf that has been ticked already
+	WentGeneral bool   // the general rules have run since its crowd cleared this
 	// StopAsked and faulting are true only within an update.
 	StopAsked, faulting bool
 
@@ -132,7 +132,7 @@ var ErrKept = errors.New("statetree: a Context, or an Instance that a world has 
 
 // Kept reports whether a is a cursor that stands on no agent.
 func (a *Agent) Kept() bool {
-	return a.visiting && a.host.InUse != nil && !*a.host.InUse && !a.host.Seat.OnLoan
+	return a.Visiting && a.host.InUse != nil && !*a.host.InUse && !a.host.Seat.OnLoan
 }
 
 // Blank reports whether a is nil or a zero value.
@@ -177,13 +177,14 @@ func (a *Agent) Touch() {
 	}
 }
 
-func (a *Agent) countTransition() {
+// CountTransition is for the statistics of a crowd.
+func (a *Agent) CountTransition() {
 	if seat := a.host.Seat; seat != nil {
 		seat.Transitions++
 	}
 }
 
-// Disturb takes the agent off its plan until the general code has run.
+// Disturb sends the rest of this update, or the next, to the general rules.
 func (a *Agent) Disturb() { a.Wake = 0 }
 
 // In is the time after d has passed, which is never if that is too far off.

@@ -106,12 +106,12 @@ func (a *Agent) Name() string {
 func (a *Agent) unwind(panicked any) {
 	s := a.NeedSide()
 	s.Fault, s.hearing = a.faultOf(panicked), false
-	a.faulting, a.jump, a.resuming = true, 0, false
+	a.faulting, a.Change, a.resuming = true, 0, false
 	// A tracer that panics at every record would never let the unwinding end.
 	tracer := s.Tracer
 	leaveAll := func() {
 		r := a.runner()
-		r.options = r.options[:0]
+		r.options, r.answers = r.options[:0], nil
 		if step := a.RunningStep(); step != nil {
 			a.Open(step).stop(Faulted)
 		}

@@ -98,18 +98,18 @@ func CopyBytes[Size ~uint32 | ~uintptr](to, from unsafe.Pointer, size Size) {
 	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 }
 
-// maskedWord zeroes some of the eight bytes at an offset.
-type maskedWord struct {
+// MaskedWord zeroes some of the eight bytes at an offset.
+type MaskedWord struct {
 	at   Offset
 	keep uint64
 }
 
-// addSpans extends a list of words so that it zeroes some spans too.
-func addSpans(words []maskedWord, spans []Span) []maskedWord {
+// AddSpans extends a list of words so that it zeroes some spans too.
+func AddSpans(words []MaskedWord, spans []Span) []MaskedWord {
 	for _, span := range spans {
 		for at := span.Start; at < span.Start+span.Size; at++ {
 			if last := len(words) - 1; last < 0 || words[last].at != at&^7 {
-				words = append(words, maskedWord{at &^ 7, math.MaxUint64})
+				words = append(words, MaskedWord{at &^ 7, math.MaxUint64})
 			}
 			var one [8]byte
 			one[at%8] = 0xff
@@ -119,7 +119,8 @@ func addSpans(words []maskedWord, spans []Span) []maskedWord {
 	return words
 }
 
-func (a *Agent) clearWords(words []maskedWord) {
+// ClearWords zeroes the bytes that the words stand for.
+func (a *Agent) ClearWords(words []MaskedWord) {
 	for _, w := range words {
 		*Cell[uint64](a, w.at) &= w.keep
 	}
@@ -166,4 +167,18 @@ func (a *Agent) moveIn(p *Program, keep bool) {
 	}
 	a.OwnHost().Program = p
 	a.Block, a.spaces = home.Block, home.spaces
+}
+
+// wordsIn is zero for a type that is not a few plain words. Those are quicker to copy in a loop than by a call.
+func wordsIn(t *value.Type) uintptr {
+	if !t.Plain() || t.Size%8 != 0 || t.Size > 96 {
+		return 0
+	}
+	return t.Size / 8
+}
+
+func copyWords(to, from unsafe.Pointer, words uintptr) {
+	for at := uintptr(0); at < 8*words; at += 8 {
+		*(*[8]byte)(unsafe.Add(to, at)) = *(*[8]byte)(unsafe.Add(from, at))
+	}
 }

@@ -23,9 +23,8 @@ func (a *Agent) Extend(p *Program) {
 	for _, v := range p.Variables[had:] { // a step of a plan may bring its own
 		v.Type.Copy(a.At(v.At), v.Default)
 	}
-	if a.Plan != nil {
-		a.Unplan()
-	}
+	a.FastPlan = nil
+	a.Disturb()
 	if a.Side != nil {
 		a.Side.repoint(p)
 	}

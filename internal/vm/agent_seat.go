@@ -6,11 +6,12 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/simd"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
 // SeatCount is how many agents share one [Seats].
-const SeatCount = 1024
+const SeatCount = simd.Size
 
 // GenerationShift is where an entity of a crowd has its generation. The bits below say where the agent lives.
 const GenerationShift = 36
@@ -20,8 +21,8 @@ type Seats struct {
 	FirstSlot   int
 	FirstEntity value.Entity // of that slot, without a generation
 	Started     *[SeatCount]time.Duration
-	Generation  *[SeatCount]uint32       // odd while its agent lives
-	Signals     [][SeatCount / 64]uint64 // who has received each, by its number
+	Generation  *[SeatCount]uint32 // odd while its agent lives
+	Signals     []simd.Mask        // who has received each, by its number
 }
 
 // Entity is the handle of the agent at i, or none.
@@ -65,7 +66,7 @@ func (a *Agent) Signals() (mask uint64) {
 
 // Visitor makes an agent with no memory, for a crowd to point at one block after another.
 func Visitor(host *Host, spaces unsafe.Pointer) Agent {
-	return Agent{host: host, spaces: spaces, visiting: true}
+	return Agent{host: host, spaces: spaces, Visiting: true}
 }
 
 // Glimpse is enough of an agent to read its states and its description. The side record may be nil.

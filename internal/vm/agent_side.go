@@ -55,8 +55,8 @@ func (s *Side) hasWork() bool {
 	return len(s.Inboxes) > 0 && s.Inboxes[0].Waiting() || len(s.DeferredBroadcasts) > 0 || s.forcing()
 }
 
-// unattended reports whether nothing needs to be told when a task or a state ends.
-func (a *Agent) unattended() bool { return a.Side == nil || a.Side.unattended() }
+// Unattended reports whether nothing needs to be told when a task or a state ends.
+func (a *Agent) Unattended() bool { return a.Side == nil || a.Side.unattended() }
 
 func (s *Side) unattended() bool {
 	return s.Tracer == nil && s.Recorder == nil && len(s.Armed) == 0 && len(s.Listeners) == 0 && s.Mailbox.vacant() && !s.Control.Active()

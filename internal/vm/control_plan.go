@@ -234,14 +234,13 @@ func (a *Agent) limitWakeForStep(g *ControlState) {
 		a.Disturb()
 		return
 	}
-	deepest := a.DeepestIn(table.Region)
-	plan := a.PlanOf(deepest)
-	waits := plan.Simple && len(plan.Steps) == 0 && len(plan.Ranges.List) == 0 && len(deepest.Enter.Tasks) == 0
-	if seat := a.host.Seat; waits || seat != nil && seat.Driven && !plan.AlwaysGeneral {
-		a.Wake = min(a.Wake, a.quietUntil(plan))
-	} else {
+	f := a.Open(table.Region)
+	if seat := a.host.Seat; f.summary().polls && (seat == nil || !seat.Driven) {
 		a.Disturb()
+		return
 	}
+	f.retry = true // nothing else would search for a result that its states hold
+	a.Wake = min(a.Wake, f.restsUntil())
 }
 
 // anyLatched reports whether the layer's tree or the step is in a handoff.

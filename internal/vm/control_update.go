@@ -130,7 +130,7 @@ func (a *Agent) updateControlled(g *ControlState) {
 func (f *Frame) updateMarked(holding bool) {
 	f.evaluateTrees()
 	if !holding {
-		f.update(stepScan)
+		f.update(StepScan)
 		return
 	}
 	if f.Latched() {

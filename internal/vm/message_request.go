@@ -83,7 +83,7 @@ func (f *Frame) tryRequests(r *round, highest, lowest Priority) *Rule {
 		for i := range r.requests {
 			rule := &in.Requests[i]
 			root := rule.State.Tree.Root
-			if rule.Priority == priority && f.OnPath(root) && f.take(rule, nil) {
+			if rule.Priority == priority && f.OnPath(root) && f.Take(rule, nil) {
 				return rule
 			}
 		}
@@ -93,7 +93,7 @@ func (f *Frame) tryRequests(r *round, highest, lowest Priority) *Rule {
 
 // askTasks gives running tasks their chance to request a transition, from the leaf up.
 func (f *Frame) askTasks() {
-	if plan := f.Path[f.Entered()-1].Plan; plan != nil && !plan.AlwaysGeneral {
+	if !f.summary().decides {
 		return
 	}
 	for depth := f.Entered() - 1; depth >= 0; depth-- {

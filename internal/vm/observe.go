@@ -14,6 +14,7 @@ import (
 
 // SetTracer sends the agent's records to tracer, or nowhere for nil.
 func (a *Agent) SetTracer(tracer trace.Tracer) {
+	a.FastPlan = nil // a witness needs another
 	if p := a.Side.probe(); p != nil {
 		p.SetInner(tracer)
 	} else if tracer != nil || a.Side != nil {
@@ -66,23 +67,20 @@ func (a *Agent) traceEnd(status Status) {
 	a.Attempt(func() { a.emitRecord(trace.Record{Kind: trace.Ended, Result: status.Result(), Text: text}) })
 }
 
-func (f *Frame) traceRule(kind trace.Kind, rule *Rule, event *payload.Event, m Move) {
-	f.reach(&rule.Site)
-	transition := trace.Transition{Source: f.Side.paths.of(f.DeepestOf(f.Head)), Row: rule.Site.Row(), Cause: rule.Cause}
+func (a *Agent) traceRule(kind trace.Kind, rule *Rule, event *payload.Event, m Move) {
+	a.reach(&rule.Site)
+	transition := trace.Transition{Source: a.Side.paths.of(a.DeepestIn(rule.State.Tree.Region)), Row: rule.Site.Row(), Cause: rule.Cause}
 	transition.Action, transition.Target = m.Describe()
 	if event != nil && rule.Trigger == OnEvent {
-		transition.Event = event.Describe(f.host.Program.Universe)
+		transition.Event = event.Describe(a.host.Program.Universe)
 	}
 	if m.Kind == moveStay {
 		transition.Target = transition.Source
 	}
 	if kind == trace.Transitioned {
-		f.Side.Last = &transition
-		if p := f.Side.probe(); p != nil {
-			p.NoteWinner(f, rule, event, m)
-		}
+		a.Side.Last = &transition
 	}
-	f.emitRecord(trace.Record{Kind: kind, State: f.Side.paths.of(rule.State), Transition: transition})
+	a.emitRecord(trace.Record{Kind: kind, State: a.Side.paths.of(rule.State), Transition: transition})
 }
 
 // Describe gives the words that a trace has for the move.
@@ -211,7 +209,8 @@ type Witness interface {
 	Reached(Site)
 }
 
-func (a *Agent) witnessed() bool {
+// Witnessed reports whether the tracer is a [Witness].
+func (a *Agent) Witnessed() bool {
 	if a.Side == nil {
 		return false
 	}

@@ -40,13 +40,17 @@ type Program struct {
 	// Owner belongs to the compiler.
 	Owner any
 
-	Plans []*FastPlan // by ID; 0 is nil
+	// Fast is package fast's plans, and Changes has what their jumps tell a task that asks for its Reason.
+	// Fast is nil while the fast paths are off.
+	Fast interface {
+		// Start reports false, having done nothing, if starting the main tree needs the general rules.
+		Start(*Agent) bool
+	}
+	Changes []Change
 
 	// undeclared is the shape of the other events. It has no fields, and says which registry their tags are from.
 	undeclared  *payload.Shape
 	Controlled  bool
-	start       shortcut
-	jumps       []*Jump // by ID; 0 is nil
 	defaultHost Host
 	loneType    reflect.Type
 	runners     sync.Pool
@@ -115,21 +119,18 @@ func (p *Program) Finish() {
 		}
 	}
 	for _, s := range p.States[1:] { // a parent has the smaller ID
-		s.claimable[Succeeded], s.claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
-		s.clear = addSpans(nil, s.Clear)
+		s.Claimable[Succeeded], s.Claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
+		s.clear = AddSpans(nil, s.Clear)
 	}
 	for _, t := range p.Tasks[1:] {
-		t.wordSized = t.Template != nil && t.DataType.Size == 8 && t.DataType.Plain()
-		if t.Flow == FlowBehavior {
-			t.deriveChains()
+		if t.Template != nil {
+			t.words = wordsIn(t.DataType)
 		}
 	}
 	p.undeclared = payload.NewShape(p.Universe, 0, nil)
 	p.defaultHost = Host{Program: p}
 	p.loneType = p.layOutLone()
 	p.deriveControl()
-
-	p.derivePlans()
 }
 
 func numberStates(s *State, next int) int {

@@ -1,11 +1,11 @@
 package vm
 
-// Conditions, and what plans can know of them.
+// Conditions, and the calls of the game's functions within expressions.
 
 import (
-	"math"
-	"slices"
+	"unsafe"
 
+	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/value"
 )
 
@@ -13,15 +13,46 @@ import (
 type Cond struct {
 	Test  func(*Agent) bool
 	Reads Reads
-	// Formula says the same as Test in a form that plans can reason about. It
-	// is nil unless the condition only compares stored values with constants.
-	Formula *Formula
+
+	// The rest says what Test does, so that a crowd can ask each part of many agents at once.
+	Connective  Connective
+	Left, Right *Cond
+	// An atom may have one of these.
+	Formula  *formula.Formula
+	Function *Function
+
 	// Written is nil unless the program was compiled to be explained.
 	Written []Clause
 }
 
+// Connective is how a condition is made of others.
+type Connective uint8
+
+// The connectives.
+const (
+	Atom Connective = iota
+	Not
+	And
+	Or
+	True
+	False
+)
+
 // Holds tests the condition.
 func (c *Cond) Holds(a *Agent) bool { return c == nil || c.Test(a) }
+
+// Joined is the And, or the Or, of two conditions. Without a left one it is the right one.
+func Joined(connective Connective, left, right *Cond) *Cond {
+	if left == nil {
+		return right
+	}
+	l, r := left.Test, right.Test
+	c := &Cond{Test: func(a *Agent) bool { return l(a) && r(a) }, Reads: left.Reads.With(right.Reads), Connective: connective, Left: left, Right: right}
+	if connective == Or {
+		c.Test = func(a *Agent) bool { return l(a) || r(a) }
+	}
+	return c
+}
 
 // Reads says what, besides the agent's own data, a value depends on.
 type Reads struct {
@@ -38,103 +69,48 @@ func (r Reads) With(other Reads) Reads {
 	return Reads{r.Spaces | other.Spaces, r.Volatile || other.Volatile, r.Calls || other.Calls}
 }
 
-// Steady reports whether the value changes only when the agent is told, given
-// the spaces whose changes the host announces.
-func (r Reads) Steady(announced uint64) bool { return !r.Volatile && r.Spaces&^announced == 0 }
+// Function is one call of a function or a method of the game's. Its data is made afresh each time, in scratch memory.
+type Function struct {
+	Task     uint32 // the ID of the node that stands for it
+	At       Offset // in the scratch memory
+	Data     *value.Type
+	Template unsafe.Pointer
+	Bind     Notice // nil if all its arguments are constant
+	// Test is the method of a condition.
+	Test func(node unsafe.Pointer, a *Agent) bool
 
-// Connective is the shape of a formula.
-type Connective uint8
-
-// The shapes.
-const (
-	InRange Connective = iota
-	Not
-	And
-	Or
-	True
-	False
-)
-
-// Formula is a boolean combination of ranges.
-type Formula struct {
-	Op          Connective
-	Range       Range
-	Left, Right *Formula
+	words uintptr
 }
 
-// Field is a stored number or bool.
-type Field struct {
-	At   Loc
-	Repr value.Repr
+// NewFunction is for data that has room of its own in the scratch memory.
+func NewFunction(at Offset, data *value.Type, template unsafe.Pointer, bind Notice) *Function {
+	return &Function{At: at, Data: data, Template: template, Bind: bind, words: wordsIn(data)}
 }
 
-// Range holds while its field is from Low to High. It never holds for NaN.
-type Range struct {
-	Field
-	Low, High float64
-}
-
-// fold narrows a list of ranges, one for each field, so that the condition has
-// the given value while they all hold. It fails, with no change, if ranges cannot say that.
-func (c *Cond) fold(want bool, into []Range) ([]Range, bool) {
-	if c.Formula == nil {
-		return into, false
+// Reset gives the data its constants. The caller then binds the other arguments.
+func (f *Function) Reset(data unsafe.Pointer) {
+	if f.words == 0 {
+		f.Data.Copy(data, f.Template)
 	}
-	ranges, ok := c.Formula.ranges(want, nil)
-	for i := 0; ok && i < len(ranges); i++ {
-		into = narrow(into, ranges[i])
-	}
-	return into, ok
+	copyWords(data, f.Template, f.words)
 }
 
-// AnyValue is the range that only NaN is outside.
-func AnyValue(field Field) Range { return Range{field, math.Inf(-1), math.Inf(1)} }
-
-// narrow adds r to a list that has one range for each field.
-func narrow(ranges []Range, r Range) []Range {
-	at := slices.IndexFunc(ranges, func(known Range) bool { return known.Field == r.Field })
-	if at < 0 {
-		return append(ranges, r)
+// Prepare returns the data for a call.
+func (f *Function) Prepare(a *Agent) unsafe.Pointer {
+	data := unsafe.Add(a.Scratch(), f.At)
+	f.Reset(data)
+	if f.Bind != nil {
+		f.Bind(data, a)
 	}
-	ranges[at].Low, ranges[at].High = max(ranges[at].Low, r.Low), min(ranges[at].High, r.High)
-	return ranges
+	return data
 }
 
-// ranges appends ranges that all hold exactly when the formula has the given
-// value, NaN aside. It fails where that needs a choice between ranges.
-func (f *Formula) ranges(want bool, all []Range) ([]Range, bool) {
-	switch f.Op {
-	case Not:
-		return f.Left.ranges(!want, all)
-	case And, Or:
-		if want != (f.Op == And) {
-			return all, false
-		}
-		all, ok := f.Left.ranges(want, all)
-		if !ok {
-			return all, false
-		}
-		return f.Right.ranges(want, all)
-	case True, False:
-		return all, want == (f.Op == True)
-	default:
-		if want {
-			return append(all, f.Range), true
-		}
-		outside, ok := f.Range.complement()
-		return append(all, outside), ok
-	}
-}
-
-func (r Range) complement() (Range, bool) {
-	switch {
-	case math.IsInf(r.Low, -1) && !math.IsInf(r.High, 1):
-		return Range{r.Field, math.Nextafter(r.High, math.Inf(1)), math.Inf(1)}, true
-	case math.IsInf(r.High, 1) && !math.IsInf(r.Low, -1):
-		return Range{r.Field, math.Inf(-1), math.Nextafter(r.Low, math.Inf(-1))}, true
-	default:
-		return r, false
-	}
+// Holds calls a condition.
+func (f *Function) Holds(a *Agent) bool {
+	outer := a.Calling(f.Task)
+	holds := f.Test(f.Prepare(a), a)
+	a.Task = outer
+	return holds
 }
 
 // Clause is one `if` as it is written. A link's condition may join two.

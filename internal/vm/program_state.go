@@ -34,8 +34,9 @@ type State struct {
 
 	Flags Offset       // shared, and always zero, among states that can never finish
 	Clear []Span       // zeroed on entry
-	clear []maskedWord // the same bytes
-	Plan  *FastPlan    // nil where the general code must run every update
+	clear []MaskedWord // the same bytes
+	// Summary is for while this is the deepest state. Where it is nil, the rules make one each time.
+	Summary *Summary
 
 	If       *Cond
 	Children []*State
@@ -66,8 +67,8 @@ type State struct {
 	Any, Transitions, Effects []*Rule
 	OnResult                  []*Rule // the on rows, then the when_ keys
 	Timed                     []*Rule // the rows with a timer
-	// claimable says, by result, whether a search for it could take a row.
-	claimable                [Failed + 1]bool
+	// Claimable says, by result, whether a search for it could take a row.
+	Claimable                [Failed + 1]bool
 	EmitSuccess, EmitFailure value.Tag
 
 	Name, Description string

@@ -31,6 +31,8 @@ const (
 // function. Any hook may be nil.
 type Task struct {
 	Tick Hook
+	// Bind evaluates the fields that are not constant: before Enter, and as BindOnTick and BindOnExit say.
+	Bind Notice
 	// Shared is the data of a row that no agent changes, in place of each having its own.
 	Shared unsafe.Pointer
 	Data   Loc
@@ -40,7 +42,7 @@ type Task struct {
 	Ticking                Ticking
 	Background, Hold, Keep bool
 	Instant                bool
-	BindOnExit             bool
+	BindOnTick, BindOnExit bool
 	Flow                   Flow // of a behavior tree node
 	Reactive, PreemptAfter bool
 	Enter                  Hook
@@ -51,12 +53,12 @@ type Task struct {
 	Hear                   func(node unsafe.Pointer, a *Agent, delegate value.Tag) Status
 	Compose                func(node unsafe.Pointer, a *Agent, children Children) Status
 	Debug                  func(node unsafe.Pointer, a *Agent) string
-	// Bind evaluates the fields that are not constant.
-	Bind func(*Agent)
+	// Evaluate is the Tick of an evaluator.
+	Evaluate Notice
 
-	wordSized bool // its data is eight plain bytes, as much is
-	DataType  *value.Type
-	Template  unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
+	words    uintptr // of its data, if that is only a few plain ones
+	DataType *value.Type
+	Template unsafe.Pointer // the data with its defaults and constants; nil to leave it alone
 	// Timer is a time that matters while the task runs, and stands still while
 	// it is suspended.
 	Timer Offset
@@ -69,10 +71,6 @@ type Task struct {
 	Place    Offset                     // what a behavior tree node or an evaluator remembers
 	Tree     *Tree                      // of run and include
 
-	chains   []*chain // of a behavior; 0 is nil
-	chain    uint16   // a leaf's place among those
-	behavior *Task    // of a leaf that has a chain
-
 	State   *State
 	Site    Site
 	Written Written
@@ -81,7 +79,8 @@ type Task struct {
 // Counted reports whether the row's success counts towards its group's.
 func (t *Task) Counted() bool { return !t.Background && !t.Hold }
 
-func (t *Task) ticksUnasked() bool {
+// TicksUnasked reports whether a Tick is called although no timer is due and no event is visible.
+func (t *Task) TicksUnasked() bool {
 	return t.Tick != nil && (t.Ticking == TickAlways || t.Ticking == TickPolls)
 }
 

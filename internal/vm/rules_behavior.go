@@ -5,7 +5,42 @@ package vm
 
 import (
 	"time"
+	"unsafe"
 )
+
+// SetBehaviorHooks makes t the row that runs one cycle of its child in each tick.
+func (t *Task) SetBehaviorHooks() {
+	t.Flow = FlowBehavior
+	t.Tick = func(_ unsafe.Pointer, a *Agent) Status { return a.runNode(t.Children[0], nil) }
+}
+
+// Cycle is the tick of a behavior that a plan has begun. Answers is what the
+// conditions that cannot be asked twice have said so far, in order.
+func (a *Agent) Cycle(behavior *Task, answers []bool) Status {
+	if len(answers) > 0 {
+		a.runner().answers = answers
+	}
+	return a.runNode(behavior.Children[0], nil)
+}
+
+// ResumeCycle is the rest of a cycle in which a plan has got as far as ticking a leaf.
+func (a *Agent) ResumeCycle(behavior, leaf *Task, answer Status) Status {
+	if answer == Running && *a.Mark(leaf) == MarkRunning {
+		return Running
+	}
+	a.holdAnswer(leaf, answer) // for the cycle to walk down to
+	a.resuming = true
+	return a.runNode(behavior.Children[0], nil)
+}
+
+func (a *Agent) check(c *Cond) bool {
+	if r := a.Run; c.Reads.Calls && r != nil && len(r.answers) > 0 {
+		holds := r.answers[0]
+		r.answers = r.answers[1:]
+		return holds
+	}
+	return a.Heeded(c).Test(a)
+}
 
 // runNode gives a node its part in a cycle. The rival is the later child of a
 // reactive node above, to be canceled before anything lasting is entered.
@@ -15,7 +50,7 @@ func (a *Agent) runNode(t *Task, rival *Task) Status {
 	var result Status
 	switch t.Flow {
 	case FlowCheck:
-		result = StatusOf(a.Heeded(t.Cond).Test(a))
+		result = StatusOf(a.check(t.Cond))
 		*m = Mark(result) | MarkExited
 		return result
 	case FlowLeaf, FlowRun, FlowCustom:
@@ -25,7 +60,7 @@ func (a *Agent) runNode(t *Task, rival *Task) Status {
 	*m = MarkRunning
 	if result = a.runFlow(t, fresh, rival); result != Running {
 		*m = Mark(result)
-		a.exitTasks(t.Children)
+		a.ExitTasks(t.Children)
 		*m |= MarkExited
 	}
 	return result
@@ -39,14 +74,10 @@ func (a *Agent) runHooked(t *Task, rival *Task) Status {
 			a.ExitTask(rival)
 		}
 		result = a.EnterTask(t)
-		if t.Timer != 0 {
-			a.Wake = min(a.Wake, *a.Timer(t.Timer))
-		}
 	}
 	if result == Running {
 		if t.Flow == FlowCustom && *a.Mark(t)&MarkPending == 0 {
-			a.Task = t.ID
-			result = a.record(t, t.Compose(a.DataOf(t), a, Children{a, t, rival}))
+			result = a.record(t, t.Compose(a.beforeTick(t), a, Children{a, t, rival}))
 		} else {
 			result = a.tickTask(t)
 		}
@@ -83,7 +114,7 @@ func (a *Agent) runFlow(t *Task, fresh bool, rival *Task) Status {
 	case FlowInclude:
 		return a.runIncluded(t, fresh, rival)
 	case FlowWhile:
-		if !a.resuming && !a.Heeded(t.Cond).Test(a) {
+		if !a.resuming && !a.check(t.Cond) {
 			return Failed
 		}
 	default:
@@ -210,7 +241,7 @@ func (a *Agent) runBranch(t *Task, fresh bool, rival *Task) Status {
 	var abandoned *Task
 	if fresh || t.Reactive && !a.resuming {
 		chosen := int32(1)
-		if a.Heeded(t.Cond).Test(a) {
+		if a.check(t.Cond) {
 			chosen = 0
 		}
 		if !fresh && chosen != *place {
@@ -257,7 +288,6 @@ func (a *Agent) runTimed(t *Task, fresh bool, rival *Task) Status {
 	due := a.Timer(t.Timer)
 	if fresh {
 		*due = min(a.In(t.Period(a)), Never-1)
-		a.Wake = min(a.Wake, *due)
 	}
 	switch {
 	case t.Flow == FlowTimeout && a.Due(*due):

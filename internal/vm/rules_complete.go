@@ -43,7 +43,11 @@ func (f *Frame) sendCompleted(finished *State, result Status) {
 // takeResult takes one row for a result, if there is one to take.
 func (f *Frame) takeResult() bool {
 	for _, s := range f.Path[:f.Entered()] {
-		if fl := *f.Flags(s); (fl.unclaimed() || fl&FlagPassOver != 0) && f.once[s.ID]&rowTaken == 0 && f.search(s) {
+		switch fl := *f.Flags(s); {
+		case !fl.unclaimed() && fl&FlagPassOver == 0:
+		case f.once[s.ID]&rowTaken != 0:
+			f.retry = true
+		case f.search(s):
 			return true
 		}
 	}
@@ -75,8 +79,8 @@ func (f *Frame) search(s *State) bool {
 			if holding {
 				*fl |= FlagSpent
 			}
-			f.markOnce(s, rowTaken)
-			f.commit(rule, nil, m)
+			f.NoteRowTaken(s)
+			f.Commit(rule, nil, m)
 			return true
 		}
 	}
@@ -89,7 +93,7 @@ func (s *State) canClaim(result Status) bool {
 			return !rule.EndsSearch
 		}
 	}
-	return !s.IsRoot() && s.Parent.claimable[result]
+	return !s.IsRoot() && s.Parent.Claimable[result]
 }
 
 // cancelFinished cancels the counted rows that still run in finished states.

@@ -15,6 +15,7 @@ import (
 type runner struct {
 	frames  []Frame // by region
 	options []option
+	answers []bool         // see Cycle
 	Event   *payload.Event // what event.<field> reads
 	draft   payload.Event  // the event that a send is filling in
 	Change  Change
@@ -27,17 +28,17 @@ type Frame struct {
 	Region *Region
 	Head   *Head
 	Path   []*State // from the root down; the same as head.leaf says
-	// ownPath is the memory of a path that no plan has.
-	ownPath []*State
+	// ownPath and ownSummary are for a state that has no summary.
+	ownPath    []*State
+	ownSummary Summary
 
 	// once records what may happen only once in an update.
 	once     []onceMarks // by state ID
 	onceUsed []uint16
 
-	pickup pickup
-	rules  []*Rule
-	// oracle answers conditions while a plan is being derived.
-	oracle *oracle
+	CatchUp CatchUp
+	// retry says that a row has been put off for a reason that passes by itself.
+	retry bool
 }
 
 type onceMarks uint8
@@ -86,7 +87,7 @@ func (a *Agent) Scratch() unsafe.Pointer { return a.runner().scratch }
 // Open readies the frame of a region for an update.
 func (a *Agent) Open(region *Region) *Frame {
 	f := &a.runner().frames[region.Index]
-	f.Agent, f.Head, f.pickup = a, Cell[Head](a, region.Head), pickup{}
+	f.Agent, f.Head, f.CatchUp, f.retry = a, Cell[Head](a, region.Head), CatchUp{}, false
 	for _, id := range f.onceUsed {
 		f.once[id] = 0
 	}
@@ -105,8 +106,8 @@ func (f *Frame) SetPath(leaf *State) {
 		return
 	}
 	f.Head.Leaf = leaf.ID
-	if leaf.Plan != nil {
-		f.Path = leaf.Plan.path
+	if leaf.Summary != nil {
+		f.Path = leaf.Summary.Path
 		return
 	}
 	known := len(f.ownPath)
@@ -151,6 +152,9 @@ func (f *Frame) markOnce(s *State, mark onceMarks) {
 	}
 	f.once[s.ID] |= mark
 }
+
+// NoteRowTaken keeps step 5 from taking a second row for a state in this update.
+func (f *Frame) NoteRowTaken(s *State) { f.markOnce(s, rowTaken) }
 
 // IsEntered reports whether s is on its path and entered, so that its memory is its own.
 func (a *Agent) IsEntered(s *State) bool {

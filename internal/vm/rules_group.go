@@ -99,7 +99,7 @@ func (f *Frame) runExitGroup(s *State) {
 		if f.startGroup(s, g, 0) == Running {
 			f.tickGroup(s, g, false, 0)
 		}
-		f.exitTasks(g.Tasks)
+		f.ExitTasks(g.Tasks)
 		return
 	}
 	for _, t := range g.Tasks {
@@ -112,4 +112,43 @@ func (f *Frame) runExitGroup(s *State) {
 			return
 		}
 	}
+}
+
+// CatchUp is how far a plan has come in ticking or entering rows when the general
+// rules take over. They pass over the rows up to there, so that none is called twice.
+type CatchUp struct {
+	Task   *Task // the last that was called
+	Answer Status
+	State  *State // or the state whose candidates were last reviewed
+	Winner *Tree
+	All    bool // or every row has been ticked, but for those that only look at a timer
+}
+
+func (c *CatchUp) underWay() bool { return c.Task != nil || c.State != nil || c.All }
+
+// recall gives what a task has answered already.
+func (c *CatchUp) recall(t *Task) (answer Status) {
+	if t != c.Task {
+		return Running
+	}
+	answer, *c = c.Answer, CatchUp{}
+	return answer
+}
+
+func (f *Frame) tick(t *Task) Status {
+	switch {
+	case !f.CatchUp.underWay() || t.Ticking == TickOnTimer && t != f.CatchUp.Task:
+		return f.tickTask(t)
+	case t == f.CatchUp.Task:
+		return f.record(t, f.CatchUp.recall(t))
+	default:
+		return Running
+	}
+}
+
+func (f *Frame) enter(t *Task) Status {
+	if f.CatchUp.underWay() {
+		return f.CatchUp.recall(t)
+	}
+	return f.EnterTask(t)
 }

@@ -140,7 +140,7 @@ func (f *Frame) leave(s *State, entered, keep bool) {
 		return
 	}
 	if f.faulting {
-		f.exitTasks(s.Passing)
+		f.ExitTasks(s.Passing)
 	}
 	for i := len(s.Body.Tasks) - 1; i >= 0; i-- {
 		t := s.Body.Tasks[i]
@@ -150,19 +150,20 @@ func (f *Frame) leave(s *State, entered, keep bool) {
 			f.ExitTask(t)
 		}
 	}
-	f.exitTasks(s.Enter.Tasks)
+	f.ExitTasks(s.Enter.Tasks)
 	if len(s.Cleanup) > 0 && *f.Flags(s)&FlagEntering == 0 {
-		f.cleanUp(s)
+		f.CleanUp(s)
 	}
 	if s.IsRoot() {
-		f.exitTasks(s.Tree.Evaluators)
+		f.ExitTasks(s.Tree.Evaluators)
 	}
 	if s.Cooldown != nil || f.Side != nil {
 		f.noteLeft(s)
 	}
 }
 
-func (a *Agent) cleanUp(s *State) {
+// CleanUp runs the cleanup rows that have not run yet.
+func (a *Agent) CleanUp(s *State) {
 	for _, t := range s.Cleanup {
 		if *a.Mark(t) == 0 {
 			*a.Mark(t) = MarkExited // so that a binding that faults is not tried again
@@ -171,7 +172,8 @@ func (a *Agent) cleanUp(s *State) {
 	}
 }
 
-func (a *Agent) startCooldown(s *State) {
+// StartCooldown does nothing for a state without one.
+func (a *Agent) StartCooldown(s *State) {
 	if s.Cooldown != nil {
 		*a.Timer(s.ReadyAt) = a.In(s.Cooldown(a))
 	}
@@ -182,7 +184,7 @@ func (f *Frame) noteLeft(s *State) {
 	if f.faulting || f.Latched() && f.OnPath(s) && s.Depth >= f.Live() {
 		return
 	}
-	f.startCooldown(s)
+	f.StartCooldown(s)
 	if f.Side != nil {
 		f.Side.disarm(s)
 		f.traceState(trace.StateLeft, s, Unset)
@@ -199,7 +201,7 @@ func (f *Frame) DropFrom(depth int) {
 // Change is the transition that is under way, if any.
 type Change struct {
 	Source, Target *State
-	base           int
+	Base           int
 	event          *payload.Event
 	stop           bool
 }
@@ -211,7 +213,7 @@ func (f *Frame) SetChange(c Change) (outer Change) {
 }
 
 func (f *Frame) changeFor(m Move, event *payload.Event) Change {
-	c := Change{Source: f.Path[max(f.Entered(), 1)-1], Target: m.Leaf, base: m.Base, event: event}
+	c := Change{Source: f.Path[max(f.Entered(), 1)-1], Target: m.Leaf, Base: m.Base, event: event}
 	if m.Kind == MoveSucceed || m.Kind == MoveFail {
 		c.Target = nil
 	}
@@ -228,15 +230,15 @@ type Reason struct {
 // Reason explains the call that the current node is in.
 func (a *Agent) Reason() Reason {
 	var c Change
-	if a.jump != 0 {
-		c = a.host.Program.jumps[a.jump].change
+	if a.Change != 0 {
+		c = a.host.Program.Changes[a.Change]
 	} else if a.Run != nil {
 		c = a.Run.Change
 	}
 	reason := Reason{Source: c.Source, Target: c.Target, Stop: c.stop, Event: c.event}
 	if t := a.Current(); t != nil && t.Mark != 0 {
 		s, m := t.State, *a.Mark(t)
-		reason.Restart = s.Depth >= c.base && s.Contains(c.Source) && s.Contains(c.Target)
+		reason.Restart = s.Depth >= c.Base && s.Contains(c.Source) && s.Contains(c.Target)
 		reason.Finished = m.Status() != Running
 		reason.Canceled = m.Status() == Running && m&MarkExited != 0
 	}

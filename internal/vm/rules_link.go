@@ -50,9 +50,9 @@ func (f *Frame) reviewCandidates(s *State) bool {
 		current = f.Path[s.Depth+1].Tree
 	}
 	switch {
-	case f.pickup.state == s:
-		winner, f.pickup = f.pickup.winner, pickup{}
-	case f.pickup.catchingUp():
+	case f.CatchUp.State == s:
+		winner, f.CatchUp = f.CatchUp.Winner, CatchUp{}
+	case f.CatchUp.underWay():
 		return false
 	default:
 		winner = f.firstEligible(s)
@@ -83,7 +83,7 @@ func (t *Task) SetRunHooks() {
 		}
 		f := a.Open(region)
 		outer := f.SetChange(Change{})
-		f.update(stepClock)
+		f.update(StepClock)
 		f.SetChange(outer)
 		return f.Head.Status
 	}

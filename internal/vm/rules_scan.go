@@ -65,46 +65,25 @@ func (f *Frame) rounds(in *Inbox, r *round) {
 
 // runEffects runs the effects of the round's event, or those that have none.
 func (f *Frame) runEffects(r *round) {
-	if plan := f.Path[f.Entered()-1].Plan; plan != nil {
-		f.runEach(plan.effects, r)
-		return
-	}
-	for _, s := range f.Path[:f.Entered()] {
-		f.runEach(s.Effects, r)
-	}
-}
-
-func (f *Frame) runEach(effects []*Rule, r *round) {
-	for _, effect := range effects {
-		if (effect.Trigger == OnEvent) != (r.event != nil) || !f.triggered(effect, r) || !f.holds(effect, r.event) {
-			continue
+	for _, effect := range f.summary().Effects {
+		if (effect.Trigger == OnEvent) == (r.event != nil) && f.triggered(effect, r) && f.holds(effect, r.event) {
+			f.RunEffect(effect, r.event)
 		}
-		f.oracle.giveUp()
-		if f.traced() {
-			f.traceRule(trace.EffectRan, effect, r.event, Move{})
-		}
-		f.runEffect(effect, r.event)
 	}
 }
 
-func (a *Agent) runEffect(effect *Rule, event *payload.Event) {
-	a.spendAfter(effect)
-	a.act(effect, event)
-}
-
-func (f *Frame) scanOrder() []*Rule {
-	entered := f.Path[:f.Entered()]
-	if plan := entered[len(entered)-1].Plan; plan != nil {
-		return plan.rules
+// RunEffect runs an effect whose trigger and condition hold.
+func (a *Agent) RunEffect(effect *Rule, event *payload.Event) {
+	if a.traced() {
+		a.traceRule(trace.EffectRan, effect, event, Move{})
 	}
-	f.rules = AppendScanOrder(f.rules[:0], entered)
-	return f.rules
+	a.ApplyRow(effect, event)
 }
 
 // scan takes the first row that wins, and says whether the event on offer made it.
 func (f *Frame) scan(r *round) (winner *Rule, byEvent bool) {
 	asked := Critical + 1 // requests down to this priority have been tried
-	for _, rule := range f.scanOrder() {
+	for _, rule := range f.summary().Rules {
 		if r.requests > 0 && r.polled && rule.Priority < asked {
 			if winner = f.tryRequests(r, asked-1, rule.Priority); winner != nil {
 				return winner, false
@@ -121,6 +100,9 @@ func (f *Frame) scan(r *round) (winner *Rule, byEvent bool) {
 	return winner, false
 }
 
+// TryPolled takes a row if it wins in a round without an event.
+func (f *Frame) TryPolled(rule *Rule) bool { return f.tryRow(rule, &round{polled: true}) }
+
 // tryRow takes a row if it wins.
 func (f *Frame) tryRow(rule *Rule, r *round) bool {
 	if rule.Delay != nil {
@@ -130,7 +112,7 @@ func (f *Frame) tryRow(rule *Rule, r *round) bool {
 	if rule.Trigger == OnEvent {
 		event = r.event
 	}
-	return f.triggered(rule, r) && f.holds(rule, event) && f.take(rule, event)
+	return f.triggered(rule, r) && f.holds(rule, event) && f.Take(rule, event)
 }
 
 func (f *Frame) triggered(rule *Rule, r *round) bool {
@@ -144,22 +126,19 @@ func (f *Frame) triggered(rule *Rule, r *round) bool {
 	}
 }
 
-// holds tests a row's if, unless the plan has tested it in this update.
+// holds tests a row's if.
 func (f *Frame) holds(rule *Rule, event *payload.Event) bool {
-	if known := f.pickup.rule; known != nil {
-		if rule == known {
-			f.pickup.rule = nil
-		}
-		return rule == known
-	}
 	if rule.ReadsEvent {
 		f.Run.Event = event
 	}
 	return f.test(rule.If)
 }
 
-// act applies a row's set, then its do.
-func (a *Agent) act(rule *Rule, event *payload.Event) {
+// ApplyRow applies a row's set, then its do.
+func (a *Agent) ApplyRow(rule *Rule, event *payload.Event) {
+	if rule.Trigger == After {
+		*a.Timer(rule.Timer) = Never // so that it does not hold again
+	}
 	if rule.ReadsEvent {
 		a.Run.Event = event
 	}
@@ -171,27 +150,26 @@ func (a *Agent) act(rule *Rule, event *payload.Event) {
 	}
 }
 
-// take makes a row's transition, unless it is declined.
-func (f *Frame) take(rule *Rule, event *payload.Event) bool {
+// Take makes a row's transition, unless it is declined.
+func (f *Frame) Take(rule *Rule, event *payload.Event) bool {
 	m := f.Resolve(rule, Unset)
 	if m.Kind == MoveNone {
 		return false
 	}
-	f.commit(rule, event, m)
+	f.Commit(rule, event, m)
 	return true
 }
 
-func (f *Frame) commit(rule *Rule, event *payload.Event, m Move) {
-	if f.oracle != nil {
-		f.oracle.conclude(rule, m)
-		return
-	}
-	f.spendAfter(rule)
-	f.countTransition()
+// Commit makes a transition that selection has settled on.
+func (f *Frame) Commit(rule *Rule, event *payload.Event, m Move) {
+	f.CountTransition()
 	if f.traced() {
 		f.traceRule(trace.Transitioned, rule, event, m)
+		if p := f.Side.probe(); p != nil {
+			p.NoteWinner(f, rule, event, m)
+		}
 	}
-	f.act(rule, event)
+	f.ApplyRow(rule, event)
 	if m.Kind != moveStay {
 		if rule.Delay != nil {
 			event = nil // the event that armed the row had its turn long ago

@@ -18,14 +18,7 @@ type option struct {
 const fewOptions = 16
 
 func (f *Frame) test(c *Cond) bool {
-	return c == nil || f.ask(c)
-}
-
-func (f *Frame) ask(c *Cond) bool {
-	if f.oracle != nil {
-		return f.oracle.answer(c)
-	}
-	return f.Heeded(c).Test(f.Agent)
+	return c == nil || f.Heeded(c).Test(f.Agent)
 }
 
 // admits reports whether s itself may be selected.
@@ -40,14 +33,16 @@ func (f *Frame) conditionsHold(s *State) bool {
 	if len(s.Links) == 0 || s.Candidates {
 		return true
 	}
-	f.oracle.giveUp()
 	return f.test(f.LinkOf(s).Eligible)
 }
 
 // CoolingDown is for a state with a cooldown, which also holds until it has been left.
 func (f *Frame) CoolingDown(s *State) bool {
-	f.oracle.giveUp()
-	return f.OnPath(s) || !f.Due(*f.Timer(s.ReadyAt)) || f.Suspended(s)
+	if f.OnPath(s) || !f.Due(*f.Timer(s.ReadyAt)) {
+		f.retry = true
+		return true
+	}
+	return f.Suspended(s)
 }
 
 // try selects s, and returns the deepest state selected or nil.
@@ -65,10 +60,8 @@ func (f *Frame) SelectBelow(s, current *State) *State {
 	case len(s.Children) == 0 || s.Select == SelectSelf:
 		return s
 	case s.Select == SelectBest && len(s.Choices) <= fewOptions:
-		f.oracle.giveUp()
 		return f.selectBest(s, current)
 	case s.Select != SelectFirst:
-		f.oracle.giveUp()
 		return f.selectByLot(s, current)
 	}
 	for _, child := range s.Choices {

@@ -11,7 +11,7 @@ type Flags uint8
 
 // The flags.
 const (
-	flagResult   Flags = 0b11   // of the enter group while entering, then of the body
+	FlagResult   Flags = 0b11   // of the enter group while entering, then of the body
 	FlagEntering Flags = 1 << 2 // it stays set when Entry fails
 	FlagFinished Flags = 1 << 3
 	FlagNews     Flags = 1 << 4 // finished, and Completed has not been sent
@@ -20,7 +20,7 @@ const (
 )
 
 // Result is Unset until the group that runs has one.
-func (fl Flags) Result() Status { return Status(fl & flagResult) }
+func (fl Flags) Result() Status { return Status(fl & FlagResult) }
 
 // InEntry reports whether the enter group is under way.
 func (fl Flags) InEntry() bool { return fl&(FlagEntering|FlagFinished) == FlagEntering }
@@ -31,7 +31,7 @@ func (fl Flags) EntryFailed() bool {
 }
 
 // betweenPasses reports whether a repeating state is to start its next pass.
-func (fl Flags) betweenPasses() bool { return fl&^flagResult == 0 && fl != 0 }
+func (fl Flags) betweenPasses() bool { return fl&^FlagResult == 0 && fl != 0 }
 
 // Flags is only for a state that is entered.
 func (a *Agent) Flags(s *State) *Flags { return Cell[Flags](a, s.Flags) }
@@ -46,13 +46,14 @@ func (f *Frame) EnterWaiting() {
 func (f *Frame) enterState(s *State) {
 	f.prepare(s)
 	if len(s.Enter.Tasks) == 0 {
-		f.beginBody(s)
+		f.BeginBody(s)
 	} else {
-		f.beginEntry(s)
+		f.BeginEntry(s)
 	}
 }
 
-func (f *Frame) beginEntry(s *State) {
+// BeginEntry starts the enter group of a state that has just been entered.
+func (f *Frame) BeginEntry(s *State) {
 	result := f.startGroup(s, &s.Enter, workedEnter)
 	if result == Running && s.Enter.Needed == 0 {
 		result = Succeeded
@@ -64,7 +65,7 @@ func (f *Frame) beginEntry(s *State) {
 
 // prepare makes s entered, with fresh memory and timers.
 func (f *Frame) prepare(s *State) {
-	f.clearWords(s.clear)
+	f.ClearWords(s.clear)
 	for _, t := range s.Body.Tasks {
 		// The mark of a row that can be kept lies outside its state's memory.
 		if t.Keep && *f.Mark(t)&MarkKept == 0 {
@@ -90,18 +91,19 @@ func (f *Frame) prepare(s *State) {
 }
 
 func (f *Frame) endEntry(s *State, result Status) {
-	f.exitTasks(s.Enter.Tasks)
+	f.ExitTasks(s.Enter.Tasks)
 	if result == Succeeded {
 		*f.Flags(s) = 0
-		f.beginBody(s)
+		f.BeginBody(s)
 		return
 	}
 	f.finish(s, Failed)
 	f.dropBelow(s)
-	f.exitTasks(s.Body.Tasks) // kept rows, whose body will not begin
+	f.ExitTasks(s.Body.Tasks) // kept rows, whose body will not begin
 }
 
-func (f *Frame) beginBody(s *State) {
+// BeginBody starts the tasks or the linked tree of a state whose Entry has succeeded.
+func (f *Frame) BeginBody(s *State) {
 	switch {
 	case len(s.Body.Tasks) > 0:
 		if f.startPass(s) == Failed && !s.Repeat {
@@ -215,8 +217,8 @@ func (f *Frame) tickBody(s *State) {
 }
 
 func (f *Frame) restartPass(s *State) {
-	outer := f.SetChange(Change{Source: s, Target: s, base: s.Depth})
-	f.exitTasks(s.Body.Tasks)
+	outer := f.SetChange(Change{Source: s, Target: s, Base: s.Depth})
+	f.ExitTasks(s.Body.Tasks)
 	for _, t := range s.Body.Tasks {
 		*f.Mark(t) = 0
 	}

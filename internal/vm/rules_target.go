@@ -63,7 +63,6 @@ func switchTo(leaf *State, base int) Move {
 }
 
 func (f *Frame) asPush(m Move, afresh bool) Move {
-	f.oracle.giveUp()
 	// If the topmost new state is neither, then no state below it is.
 	if top := m.Leaf.AncestorAt(m.Base); f.OnPath(top) || f.Suspended(top) {
 		return Move{}
@@ -95,7 +94,6 @@ func (f *Frame) chooseAgain(s *State) Move {
 }
 
 func (f *Frame) resolveReturn(tree *Tree) Move {
-	f.oracle.giveUp()
 	for depth := len(f.Path) - 1; depth > tree.Root.Depth; depth-- {
 		if s := f.Path[depth]; s.Tree == tree {
 			if h := f.HeldBy(s); h != nil {

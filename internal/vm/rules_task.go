@@ -4,6 +4,7 @@ package vm
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/trace"
 )
@@ -47,13 +48,13 @@ func (a *Agent) Calling(id uint32) (outer uint32) {
 func (a *Agent) EnterTask(t *Task) Status {
 	a.Task = t.ID
 	data := a.DataOf(t)
-	if t.wordSized {
-		*(*[8]byte)(data) = *(*[8]byte)(t.Template)
+	if t.words > 0 {
+		copyWords(data, t.Template, t.words)
 	} else if t.Template != nil {
 		t.DataType.Copy(data, t.Template)
 	}
 	if t.Bind != nil {
-		t.Bind(a)
+		t.Bind(data, a)
 	}
 	m := a.Mark(t)
 	*m = MarkRunning // before the call: an Enter that panics still gets its Exit
@@ -78,8 +79,17 @@ func (a *Agent) askTask(t *Task) Status {
 	if t.Tick == nil || *a.Mark(t)&MarkPending != 0 || t.Ticking == TickOnEvents && !a.seesEvents(t) {
 		return Running
 	}
+	return t.Tick(a.beforeTick(t), a)
+}
+
+// beforeTick makes t the node that is being called, and returns its data with the fields refreshed.
+func (a *Agent) beforeTick(t *Task) unsafe.Pointer {
 	a.Task = t.ID
-	return t.Tick(a.DataOf(t), a)
+	data := a.DataOf(t)
+	if t.BindOnTick {
+		t.Bind(data, a)
+	}
+	return data
 }
 
 // holdAnswer keeps a task's result for record to find.
@@ -134,7 +144,7 @@ func (a *Agent) ExitTask(t *Task) {
 	}
 	a.Task = t.ID
 	if t.BindOnExit && !a.faulting {
-		t.Bind(a)
+		t.Bind(a.DataOf(t), a)
 	}
 	*m = *m&MarkStatus | MarkExited
 	if a.Side != nil {
@@ -146,7 +156,8 @@ func (a *Agent) ExitTask(t *Task) {
 	}
 }
 
-func (a *Agent) exitTasks(tasks []*Task) {
+// ExitTasks exits the open ones, last to first.
+func (a *Agent) ExitTasks(tasks []*Task) {
 	for i := len(tasks) - 1; i >= 0; i-- {
 		a.ExitTask(tasks[i])
 	}

@@ -10,11 +10,11 @@ import (
 
 // comesUp is the trigger of a continuous row, an after or an every.
 func (a *Agent) comesUp(rule *Rule) bool {
-	return rule.Trigger == Continuous || a.Due(*a.Timer(rule.Timer)) && (rule.Trigger == After || a.useBeat(rule))
+	return rule.Trigger == Continuous || a.Due(*a.Timer(rule.Timer)) && (rule.Trigger == After || a.UseBeat(rule))
 }
 
-// useBeat moves an every row to its first beat after now.
-func (a *Agent) useBeat(rule *Rule) bool {
+// UseBeat moves an every row to its first beat after now.
+func (a *Agent) UseBeat(rule *Rule) bool {
 	a.nextBeat(rule.Timer, rule.Period(a))
 	return true
 }
@@ -28,19 +28,12 @@ func (a *Agent) nextBeat(timer Offset, period time.Duration) {
 	*due = Later(beat, period)
 }
 
-// spendAfter keeps an after row that has run or won from holding again.
-func (a *Agent) spendAfter(rule *Rule) {
-	if rule.Trigger == After {
-		*a.Timer(rule.Timer) = Never
-	}
-}
-
 // tryDelayed arms a row with a delay, or takes it once its time has come.
 func (f *Frame) tryDelayed(rule *Rule, r *round) bool {
 	due := f.Timer(rule.Timer)
 	if *due == Never {
 		if f.triggered(rule, r) && f.holds(rule, r.event) {
-			f.arm(rule, r.event)
+			f.Arm(rule, r.event)
 		}
 		return false
 	}
@@ -52,18 +45,18 @@ func (f *Frame) tryDelayed(rule *Rule, r *round) bool {
 	if rule.ReadsEvent {
 		event = f.Side.takeArmed(rule)
 	}
-	holds := f.pickup.rule != nil || f.holds(rule, event) // a plan gets that far only while it does
+	holds := f.holds(rule, event)
 	if ready || !holds {
 		*due = Never
 	}
-	return ready && holds && f.take(rule, event)
+	return ready && holds && f.Take(rule, event)
 }
 
-func (f *Frame) arm(rule *Rule, event *payload.Event) {
-	f.oracle.giveUp()
-	*f.Timer(rule.Timer) = min(f.In(rule.Delay(f.Agent)), Never-1)
+// Arm starts a row's delay.
+func (a *Agent) Arm(rule *Rule, event *payload.Event) {
+	*a.Timer(rule.Timer) = min(a.In(rule.Delay(a)), Never-1)
 	if rule.ReadsEvent {
-		f.Side.Armed = append(f.Side.Armed, ArmedEvent{rule, *event})
+		a.Side.Armed = append(a.Side.Armed, ArmedEvent{rule, *event})
 	}
 }
 

@@ -34,7 +34,7 @@ func (f *Frame) startTree(tree *Tree) bool {
 		}
 		f.Run.Change.Target = leaf
 	}
-	f.beginBody(root)
+	f.BeginBody(root)
 	f.EnterWaiting()
 	return true
 }
@@ -90,8 +90,8 @@ func (a *Agent) startEvaluators(tree *Tree) {
 	}
 }
 
-// evaluates reports whether evaluate could have anything to do for the tree.
-func (tree *Tree) evaluates() bool { return tree.Refresh != nil || len(tree.Evaluators) > 0 }
+// Evaluates reports whether evaluate could have anything to do for the tree.
+func (tree *Tree) Evaluates() bool { return tree.Refresh != nil || len(tree.Evaluators) > 0 }
 
 // evaluate is step 2 of an update for one tree.
 func (a *Agent) evaluate(tree *Tree) {
@@ -99,11 +99,7 @@ func (a *Agent) evaluate(tree *Tree) {
 		tree.Refresh(a)
 	}
 	for _, e := range tree.Evaluators {
-		if e.Period == nil {
-			a.TickEvaluator(e, a.Dt)
-		} else if a.Due(*a.Timer(e.Timer)) {
-			a.TickEvaluator(e, a.Now-*a.Timer(e.Place))
-		}
+		a.Evaluate(e)
 	}
 }
 
@@ -117,10 +113,19 @@ func (a *Agent) TickEvaluator(e *Task, dt time.Duration) {
 		a.nextBeat(e.Timer, e.Period(a))
 		*a.Timer(e.Place) = a.Now
 	}
-	if e.Tick != nil {
+	if e.Evaluate != nil {
 		whole := a.Dt
-		a.Task, a.Dt = e.ID, dt
-		e.Tick(a.DataOf(e), a)
+		a.Dt = dt
+		e.Evaluate(a.beforeTick(e), a)
 		a.Dt = whole
+	}
+}
+
+// Evaluate ticks an evaluator, if its time has come.
+func (a *Agent) Evaluate(e *Task) {
+	if e.Period == nil {
+		a.TickEvaluator(e, a.Dt)
+	} else if a.Due(*a.Timer(e.Timer)) {
+		a.TickEvaluator(e, a.Now-*a.Timer(e.Place))
 	}
 }

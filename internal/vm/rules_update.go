@@ -2,17 +2,20 @@ package vm
 
 // Start, update and stop: section 3 of the execution rules.
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
-// step is how far an update has come.
-type step uint8
+// Step is how far an update has come.
+type Step uint8
 
+// The steps.
 const (
-	stepClock    step = iota // nothing has been done
-	stepScan                 // the evaluators have been ticked
-	stepRows                 // the effects that need no event have run, and nothing waited in the inbox
-	stepTick                 // the scan is over
-	stepComplete             // the states have been ticked
+	StepClock    Step = iota // nothing has been done
+	StepScan                 // the evaluators have been ticked
+	StepTick                 // the scan is over
+	StepComplete             // the states have been ticked
 )
 
 // ErrRunning is the answer to starting a tree twice.
@@ -56,25 +59,49 @@ func (a *Agent) Begin() {
 }
 
 func (a *Agent) startMain() {
-	if p := a.host.Program; a.Side == nil && a.Top() == p.Main() {
-		if j := a.Decide(&p.start); j != nil {
-			Cell[Head](a, 0).Status = Running
-			a.Take(j)
-			return
-		}
+	if p := a.host.Program; a.Side == nil && p.Fast != nil && a.Top() == p.Main() && p.Fast.Start(a) {
+		return
 	}
 	f := a.Open(a.OwnRegion())
 	f.start()
 	f.Settle()
 }
 
-// Advance runs an update whose clock has been set.
-func (a *Agent) Advance() {
-	if a.Now < a.Wake {
-		a.Follow(a.Plan)
-	} else {
-		a.FollowTimers(a.Plan)
+// BeginUpdate moves a lone agent's clock on, and reports whether it is to be updated. ConcludeWith must then follow.
+func (a *Agent) BeginUpdate(dt time.Duration) bool {
+	if a.Status() != Running || a.Busy || a.Visiting || a.Paused() {
+		return false
 	}
+	if a.Side != nil {
+		a.beginRecorded(false, dt)
+		a.CheckMail()
+	}
+	a.Dt = max(dt, 0)
+	a.Now = min(Later(a.Now, a.Dt), Never-1)
+	a.Updates++
+	a.Busy = true
+	return true
+}
+
+// UpdateFrom runs the general rules from some step of an update to its end. Done is what a plan has done of step 4.
+func (a *Agent) UpdateFrom(from Step, done CatchUp) {
+	f := a.Open(a.OwnRegion())
+	f.CatchUp = done
+	if from == StepClock && a.Side != nil {
+		a.takeMail()
+		a.broadcastDeferred()
+		if g := a.Side.Control; g.Active() {
+			a.updateControlled(g)
+			return
+		}
+	}
+	f.FinishUpdate(from)
+}
+
+// FinishUpdate is UpdateFrom for a frame that has had a part in the update already.
+func (f *Frame) FinishUpdate(from Step) {
+	f.update(from)
+	f.Settle()
 }
 
 // Stop stops the tree: at once, or at the end of the update that asks for it.
@@ -125,7 +152,7 @@ func (a *Agent) ConcludeWith(before Status, panicked any) {
 }
 
 func (a *Agent) retire(status Status) {
-	a.Plan, a.Wake = nil, Never
+	a.FastPlan, a.Wake = nil, Never
 	if s := a.Side; s != nil {
 		s.Armed, s.DeferredBroadcasts, s.hearing = Emptied(s.Armed), s.DeferredBroadcasts[:0], false
 		s.Mailbox.discard()
@@ -145,34 +172,22 @@ func (f *Frame) start() {
 	f.complete()
 }
 
-func (f *Frame) update(from step) {
-	f.decideFrom(from)
-	f.tickFrom(from)
-}
-
-// decideFrom is what is left of steps 1 to 3.
-func (f *Frame) decideFrom(from step) {
-	if from == stepClock {
+func (f *Frame) update(from Step) {
+	if from == StepClock {
 		f.markDue(f.Region)
 		f.evaluateTrees()
 	}
-	if from <= stepScan {
+	if from <= StepScan {
 		if f.Latched() {
 			f.advanceLatch()
 		}
 		if f.Running() && !f.Latched() {
 			f.scanStep()
 		}
-	} else if from == stepRows {
-		f.scan(&round{polled: true})
 	}
-}
-
-// tickFrom is what is left of steps 4 and 5.
-func (f *Frame) tickFrom(from step) {
-	if from <= stepTick {
+	if from <= StepTick {
 		f.tickStates()
-		f.pickup = pickup{}
+		f.CatchUp = CatchUp{}
 	}
 	f.complete()
 	f.endInbox()

@@ -8,7 +8,7 @@ import (
 )
 
 func alwaysHolds(c *vm.Cond) bool {
-	return c == nil || c.Formula != nil && c.Formula.Op == vm.True
+	return c == nil || c.Connective == vm.True
 }
 
 // alwaysAdmitted reports whether nothing of the state's own can keep it from being selected.

@@ -1,0 +1,343 @@
+package fast
+
+// Working out the plans of a program. A plan is built from its end: each function
+// here is given the step that comes after its own, and returns the first of those.
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/column"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Two budgets bound the time that a program takes to compile, since a deep tree repeats its
+// upper rows in every plan. One is for plans, and one for what they do after a row has held.
+const (
+	planBudget, planBudgetPerState     = 1 << 16, 32
+	switchBudget, switchBudgetPerState = 1 << 14, 8
+	maxID                              = 1<<16 - 1
+)
+
+type builder struct {
+	program *vm.Program
+	plans   *Plans
+	jumps   []*jump
+	parts   map[*vm.Cond]*Parts
+	// These are what is left of the budgets.
+	forPlans, forSwitches int
+	unknown               unknownFields
+	notes                 *notes // nil unless the program is being explained
+
+	// These say which plan is being built.
+	deepest  *vm.State
+	entering bool
+	chain    *chain // the way to the leaf that the behavior runs, or nil
+}
+
+// Derive gives a program its plans. Nobody else may hold it yet.
+func Derive(p *vm.Program) { p.Fast = newBuilder(p).derive() }
+
+func newBuilder(p *vm.Program) *builder {
+	return &builder{
+		program: p, parts: map[*vm.Cond]*Parts{}, unknown: findUnknownFields(knownFields),
+		forPlans: planBudget + planBudgetPerState*len(p.States), forSwitches: switchBudget + switchBudgetPerState*len(p.States),
+		plans: &Plans{
+			ByID: []*Plan{nil}, Columns: column.NewProgram(),
+			states: make([]statePlans, len(p.States)), leaves: make([]int32, len(p.Tasks)),
+		},
+	}
+}
+
+func (b *builder) derive() *Plans {
+	p := b.program
+	p.Summarize()
+	p.Changes = make([]vm.Change, 1)
+	b.plans.start = b.start(p.Main().Root)
+	for _, s := range p.States[1:] {
+		if s.Tree.Region.Index == 0 {
+			b.addPlans(s)
+		}
+	}
+	for _, j := range b.jumps {
+		j.aim(p.Changes[j.change].Base)
+	}
+	return b.plans
+}
+
+func (b *builder) addPlans(s *vm.State) {
+	if s.Summary == nil {
+		b.notes.slow(s.Site, tooLarge)
+		return
+	}
+	if !b.coversPath(s.Summary) {
+		return
+	}
+	own := &b.plans.states[s.ID]
+	b.deepest, b.chain = s, nil
+	if len(s.Enter.Tasks) > 0 {
+		b.entering = true
+		own.entering = b.plan()
+	}
+	b.entering = false
+	if len(s.Children) > 0 && s.Select != vm.SelectSelf && s.Body.Needed == 0 && !canFail(&s.Body) {
+		return // it is never the deepest
+	}
+	own.active = b.plan()
+	own.behavior = deepestBehavior(s.Summary.Path)
+	if own.behavior == nil || own.active == nil {
+		return
+	}
+	own.byLeaf = []*Plan{own.active}
+	for _, b.chain = range b.chains(own.behavior) {
+		b.plans.leaves[b.chain.leaf.ID] = int32(len(own.byLeaf))
+		plan := b.plan()
+		if plan == nil {
+			plan = own.active
+		}
+		own.byLeaf = append(own.byLeaf, plan)
+	}
+}
+
+// plan is nil once the budget is spent.
+func (b *builder) plan() *Plan {
+	summary := b.deepest.Summary
+	b.forPlans -= summary.Size
+	if b.forPlans < 0 || len(b.plans.ByID)+1 > maxID {
+		b.notes.slow(b.deepest.Site, tooLarge)
+		return nil
+	}
+	plan := &Plan{summary: summary, plans: b.plans}
+	plan.ticks = b.ticks(summary.Path, &Step{Kind: End})
+	plan.Full = b.evaluators(summary.Path, b.rows(summary, plan.ticks))
+	b.add(plan)
+	for step := plan.Full; step != nil; step = step.Next {
+		if step.Kind == Expect {
+			plan.expects = append(plan.expects, step)
+		}
+	}
+	plan.shorten(Timer, Checkpoint, Expect)
+	if len(plan.expects) > 0 {
+		plan.unusual = b.add(new(*plan))
+		plan.unusual.Quiet, plan.unusual.quietTicks, plan.unusual.waits = plan.Full, plan.ticks, false
+	}
+	lookAhead(plan.Full)
+	lookAhead(plan.Quiet)
+	b.notes.awake(b, plan)
+	return plan
+}
+
+func (b *builder) add(plan *Plan) *Plan {
+	plan.ID = uint16(len(b.plans.ByID))
+	b.plans.ByID = append(b.plans.ByID, plan)
+	return plan
+}
+
+// shorten makes Quiet a copy of the update in which nothing happens, without the steps that are sure to pass.
+func (p *Plan) shorten(needless ...Kind) {
+	link, acted := &p.Quiet, false
+	p.waits = true
+	var ticks **Step
+	for step := p.Full; step != nil; step = step.Next {
+		if step == p.ticks {
+			ticks = link
+		}
+		if slices.Contains(needless, step.Kind) && (step.Kind != Checkpoint || !acted) {
+			continue
+		}
+		acted = acted || step.Kind == Act
+		p.waits = p.waits && (step.Kind == End || step.Kind == Test && isHarmless(step.Cond))
+		*link = new(*step)
+		link = &(*link).Next
+	}
+	p.quietTicks = *ticks
+}
+
+// lookAhead sets Ahead for the first step, and for the first test after each call.
+func lookAhead(first *Step) {
+	for step, waits := first, first; step != nil; step = step.Next {
+		switch step.Kind {
+		case Act, Tick:
+			waits = nil
+		case Test:
+			waits = cmp.Or(waits, step)
+			waits.Ahead = step.Parts.appendColumns(waits.Ahead)
+		default:
+		}
+	}
+}
+
+func (p *Parts) appendColumns(tests []column.Test) []column.Test {
+	switch {
+	case p == nil:
+		return tests
+	case p.Column.Holds != 0:
+		return append(tests, p.Column)
+	default:
+		return p.Right.appendColumns(p.Left.appendColumns(tests))
+	}
+}
+
+// evaluators is step 2.
+func (b *builder) evaluators(path []*vm.State, next *Step) *Step {
+	if !slices.ContainsFunc(path, func(s *vm.State) bool { return s.IsRoot() && s.Tree.Evaluates() }) {
+		return next
+	}
+	next = &Step{Kind: Checkpoint, Next: next, Else: finishFrom(vm.StepScan, vm.CatchUp{})}
+	for _, s := range slices.Backward(path) {
+		if !s.IsRoot() {
+			continue
+		}
+		for _, e := range slices.Backward(s.Tree.Evaluators) {
+			next = evaluator(e, next)
+		}
+		if refresh := s.Tree.Refresh; refresh != nil {
+			next = act(refresh, next)
+			next.Reads = readsOf(s.Tree.RefreshReads)
+		}
+	}
+	return next
+}
+
+func evaluator(e *vm.Task, next *Step) *Step {
+	switch {
+	case e.Period != nil:
+		return timer(e.Timer, next, unsettling(func(a *vm.Agent) { a.Evaluate(e) }, next))
+	case e.Evaluate == nil:
+		return next
+	}
+	next = &Step{Kind: Act, Task: e, Do: e.Evaluate, Reads: Busy, Next: next}
+	if e.BindOnTick {
+		next = &Step{Kind: Act, Task: e, Do: e.Bind, Reads: Busy, Next: next}
+	}
+	return next
+}
+
+// rows is step 3 of an update in which nothing has been sent.
+func (b *builder) rows(summary *vm.Summary, next *Step) *Step {
+	// What an effect sends or asks for waits for the next scan, but a result that it gives counts in step 4.
+	next = &Step{Kind: Checkpoint, Next: next, Else: finishFrom(vm.StepTick, vm.CatchUp{})}
+	if !slices.ContainsFunc(summary.Effects, isPolled) {
+		next = next.Next
+	}
+	for _, rule := range slices.Backward(summary.Rules) {
+		if rule.Delay != nil {
+			next = b.delayed(rule, next)
+		} else if isPolled(rule) {
+			next = b.trigger(rule, b.take(rule, next), next)
+		}
+	}
+	for _, effect := range slices.Backward(summary.Effects) {
+		if isPolled(effect) {
+			run := act(func(a *vm.Agent) { a.RunEffect(effect, nil) }, next)
+			run.Unsettles = effect.Timer != 0
+			next = b.trigger(effect, run, next)
+		}
+	}
+	return next
+}
+
+// trigger goes to then if a row's time has come and its condition holds.
+func (b *builder) trigger(rule *vm.Rule, then, next *Step) *Step {
+	if rule.Trigger == vm.Continuous {
+		return b.unless(rule.If, then, next)
+	}
+	due := b.unless(rule.If, then, next)
+	if rule.Trigger == vm.Every {
+		due = unsettling(func(a *vm.Agent) { a.UseBeat(rule) }, due)
+	}
+	return timer(rule.Timer, next, due)
+}
+
+// delayed arms, disarms or takes a row with a delay.
+func (b *builder) delayed(rule *vm.Rule, next *Step) *Step {
+	if rule.Trigger != vm.Continuous { // only an event or a broadcast arms it
+		return timer(rule.Timer, next, general(func(a *vm.Agent) *Step {
+			f := a.Open(a.OwnRegion())
+			return finishIf(f, f.TryPolled(rule), next)
+		}))
+	}
+	arm := unsettling(func(a *vm.Agent) { a.Arm(rule, nil) }, next)
+	disarm := func(next *Step) *Step { return unsettling(func(a *vm.Agent) { *a.Timer(rule.Timer) = vm.Never }, next) }
+	armed := timer(rule.Timer, b.test(rule.If, true, next, disarm(next)), disarm(b.unless(rule.If, b.take(rule, next), next)))
+	unarmed := Word{rule.Timer, 1<<64 - 1, uint64(vm.Never)}
+	return &Step{Kind: Expect, Word: unarmed, Want: true, Next: b.unless(rule.If, arm, next), Else: armed}
+}
+
+// unless goes to then if a condition, which may be nil, holds. It usually does not.
+func (b *builder) unless(c *vm.Cond, then, next *Step) *Step {
+	if c == nil {
+		return then
+	}
+	return b.test(c, false, next, then)
+}
+
+func (b *builder) test(c *vm.Cond, want bool, next, otherwise *Step) *Step {
+	return &Step{Kind: Test, Cond: c, Parts: b.partsOf(c), Want: want, Reads: readsOf(c.Reads), Next: next, Else: otherwise}
+}
+
+func (b *builder) partsOf(c *vm.Cond) *Parts {
+	if c == nil {
+		return nil
+	}
+	if b.parts[c] == nil {
+		parts := &Parts{Cond: c, Left: b.partsOf(c.Left), Right: b.partsOf(c.Right)}
+		if c.Formula != nil {
+			parts.Column = b.plans.Columns.Add(c.Formula)
+		}
+		b.parts[c] = parts
+	}
+	return b.parts[c]
+}
+
+func timer(at vm.Offset, next, due *Step) *Step {
+	return &Step{Kind: Timer, Word: Word{At: at}, Next: next, Else: due}
+}
+
+// expect tests some bits of a byte in the block.
+func expect[T ~uint8](at vm.Offset, mask, value T, want bool, next, otherwise *Step) *Step {
+	inWord := func(bits T) uint64 {
+		var word [8]byte
+		word[at%8] = byte(bits)
+		return binary.NativeEndian.Uint64(word[:])
+	}
+	return &Step{Kind: Expect, Word: Word{at &^ 7, inWord(mask), inWord(value)}, Want: want, Next: next, Else: otherwise}
+}
+
+func act(do func(*vm.Agent), next *Step) *Step {
+	return &Step{Kind: Act, Do: func(_ unsafe.Pointer, a *vm.Agent) { do(a) }, Reads: Busy, Next: next}
+}
+
+func unsettling(do func(*vm.Agent), next *Step) *Step {
+	step := act(do, next)
+	step.Unsettles = true
+	return step
+}
+
+func general(work func(*vm.Agent) *Step) *Step {
+	return &Step{Kind: General, Reads: Busy, general: func(a *vm.Agent, _ vm.Status) *Step { return work(a) }}
+}
+
+// finishFrom leaves the rest of the update to the general rules.
+func finishFrom(from vm.Step, done vm.CatchUp) *Step {
+	return general(func(a *vm.Agent) *Step {
+		a.UpdateFrom(from, done)
+		return nil
+	})
+}
+
+// finishIf ends an update in which a row has won. Otherwise the scan goes on.
+func finishIf(f *vm.Frame, won bool, next *Step) *Step {
+	if !won {
+		return next
+	}
+	f.FinishUpdate(vm.StepTick)
+	return nil
+}
+
+func (b *builder) spend(cost int) bool {
+	b.forSwitches -= cost
+	return b.forSwitches >= 0
+}

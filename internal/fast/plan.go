@@ -1,0 +1,114 @@
+package fast
+
+import (
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/column"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Plan is what an update amounts to while one state is the deepest. There are further
+// ones for while its Entry is under way, and for each leaf that its behavior may be running.
+type Plan struct {
+	// Quiet is where an update starts in which no timer is due.
+	Quiet *Step
+	// Full is where any update can start.
+	Full *Step
+	ID   uint16
+
+	// ticks is where step 4 begins, and quietTicks the same within Quiet.
+	ticks, quietTicks *Step
+	// Quiet leaves these out. An agent that fails one follows unusual, whose Quiet has them.
+	expects []*Step
+	unusual *Plan
+	// waits says that Quiet is only tests, which nobody can notice and which cannot fault.
+	waits   bool
+	summary *vm.Summary
+	plans   *Plans
+}
+
+// Plans is all those of one program.
+type Plans struct {
+	// ByID has nil for zero, which stands for no plan.
+	ByID []*Plan
+	// Columns has the formulas of all their tests.
+	Columns *column.Program
+
+	states []statePlans // by ID
+	// leaves gives each leaf of a behavior, by ID, its place in statePlans.byLeaf.
+	leaves []int32
+	start  *Step
+}
+
+type statePlans struct {
+	active, entering *Plan
+	// behavior is the deepest on the path. The first of byLeaf is for when it runs no leaf that has a plan.
+	behavior *vm.Task
+	byLeaf   []*Plan
+}
+
+// Of is nil for a program whose fast paths are off.
+func Of(p *vm.Program) *Plans {
+	plans, _ := p.Fast.(*Plans)
+	return plans
+}
+
+// Following is the plan that an agent has been given, or nil. The general rules take it away whenever they run.
+func Following(a *vm.Agent) *Plan { return (*Plan)(a.FastPlan) }
+
+// Give makes the agent follow the plan, which may be nil.
+func (p *Plan) Give(a *vm.Agent) { a.FastPlan = unsafe.Pointer(p) }
+
+// Choose finds the plan of a running agent that nothing has disturbed. It is nil if there is none.
+func (ps *Plans) Choose(a *vm.Agent) *Plan {
+	if ps == nil {
+		return nil
+	}
+	deepest := a.Deepest()
+	own := &ps.states[deepest.ID]
+	plan := own.active
+	switch {
+	case *a.Flags(deepest)&vm.FlagEntering != 0:
+		plan = own.entering
+	case vm.Cell[vm.Head](a, 0).Leaf != deepest.ID:
+		return nil
+	case own.byLeaf != nil && !a.Witnessed(): // a witness is told of each node that a cycle reaches
+		plan = own.byLeaf[ps.leaves[runningLeaf(a, own.behavior)]]
+	}
+	if plan == nil {
+		return nil
+	}
+	for _, step := range plan.expects {
+		if !step.Passes(a) {
+			return plan.unusual
+		}
+	}
+	return plan
+}
+
+// runningLeaf is the ID of the first leaf below node that runs, or zero.
+func runningLeaf(a *vm.Agent, node *vm.Task) uint32 {
+	if !a.Mark(node).Running() {
+		return 0
+	}
+	for _, child := range node.Children {
+		if a.Mark(child).Running() {
+			return runningLeaf(a, child)
+		}
+	}
+	return node.ID
+}
+
+// Waits reports whether the agent's next update would only read, and only the
+// spaces that are announced. Asking spares an agent that can sleep one update.
+func (p *Plan) Waits(a *vm.Agent, announced uint64) bool {
+	if p == nil || !p.waits {
+		return false
+	}
+	for step := p.Quiet; step.Kind == Test; step = step.Next {
+		if step.Reads&^announced != 0 || step.Cond.Test(a) != step.Want {
+			return false
+		}
+	}
+	return true
+}

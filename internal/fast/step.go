@@ -1,0 +1,85 @@
+package fast
+
+import (
+	"github.com/statetree-go/statetree/internal/column"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// Kind is what a step does.
+type Kind uint8
+
+// The kinds. Each goes on to Next, unless it says when it goes to Else.
+const (
+	End Kind = iota
+	// Test goes to Else unless its condition is as wanted.
+	Test
+	// Timer goes to Else if the timer is due, and its task, if it has one, is running.
+	Timer
+	// Expect goes to Else unless the agent's marks, flags or timers are as they usually are.
+	Expect
+	// Checkpoint goes to Else if a node has disturbed the agent.
+	Checkpoint
+	// Act calls Do, with the data of its task if it has one.
+	Act
+	// Tick ticks its task. See [AfterTick] for one that does more than go on running.
+	Tick
+	// Jump switches states, and goes on in another plan.
+	Jump
+	// General calls on the general rules, which say where to go on.
+	General
+)
+
+// Step is one thing that an update does.
+type Step struct {
+	Kind Kind
+	Want bool
+	// Unsettles says that the step may set a timer or change which plan applies.
+	Unsettles  bool
+	Next, Else *Step
+	// Reads has a bit for each space of the host's that the step reads, and Busy if that is not all.
+	Reads uint64
+
+	Cond  *vm.Cond
+	Task  *vm.Task
+	Do    vm.Notice
+	Word  Word
+	Parts *Parts // of Cond
+	// Ahead has the formulas that are tested from here until a node is called, if nothing happens. It is set where a group may wait.
+	Ahead []column.Test
+
+	jump *jump
+	// general returns nil if it has finished the update. The answer is that of a Tick.
+	general func(a *vm.Agent, answer vm.Status) *Step
+}
+
+// Busy is set in Reads by a step that acts, or reads what can change unannounced. No space has that bit.
+const Busy = 1
+
+func readsOf(r vm.Reads) uint64 {
+	if r.Volatile {
+		return r.Spaces | Busy
+	}
+	return r.Spaces
+}
+
+// Word is a test on eight bytes of an agent's block. A Timer step has only At.
+type Word struct {
+	At          vm.Offset
+	Mask, Value uint64
+}
+
+// Passes reports whether a Timer or an Expect step goes on to Next.
+func (s *Step) Passes(a *vm.Agent) bool {
+	if s.Kind == Timer {
+		return !a.Due(*a.Timer(s.Word.At)) || s.Task != nil && *a.Mark(s.Task) != vm.MarkRunning
+	}
+	return (*vm.Cell[uint64](a, s.Word.At)&s.Word.Mask == s.Word.Value) == s.Want
+}
+
+// Parts is a condition as a crowd tests it.
+type Parts struct {
+	*vm.Cond
+	Left, Right *Parts
+	// Column is zero unless the condition is a comparison with a formula.
+	Column column.Test
+}

@@ -1,0 +1,329 @@
+package pool
+
+// The agents of a chunk that follow one plan are a lane. A lane goes along its plan
+// as a group: each test splits it by a mask, and each call is one tight loop over it.
+// So the processor guesses right where a switch over mixed agents makes it guess wrong.
+//
+// Those for whom a step is not worth doing together go on by themselves, at the end.
+
+import (
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/column"
+	"github.com/statetree-go/statetree/internal/fast"
+	"github.com/statetree-go/statetree/internal/simd"
+	"github.com/statetree-go/statetree/internal/vm"
+)
+
+// These are where one way begins to be quicker than the other. None changes a result.
+const (
+	minGroup  = 8   // agents that have parted from their lane, for going on together
+	minTimed  = 96  // agents with a timer due, for sorting those into lanes too
+	minColumn = 112 // agents that ask one test, for working it out for the whole chunk
+	maxLanes  = 96  // in one chunk; finding each is a pass over all of it
+)
+
+// group is some agents that have come to the same step.
+type group struct {
+	members simd.Mask
+	count   int
+	step    *fast.Step
+	reads   uint64 // of the steps so far
+	// timed says that each has some timer due. The others have none.
+	timed bool
+}
+
+// single is an agent that goes on by itself: from a step, or from the start of its update for nil.
+type single struct {
+	step *fast.Step
+	at   uint16
+	idle bool // so far it has only read what is announced
+}
+
+// lanes is a cursor's scratch memory for one chunk.
+type lanes struct {
+	columns *column.Evaluator
+	view    column.Chunk
+	blanks  []unsafe.Pointer // by space, a record for the agents that an accessor is not asked about
+	demand  []int32          // for each test, the agents that are about to ask it
+	// Ready groups can go by the masks as they are, and so can those that have parted from
+	// one of them. Those that are waiting have been called since, and need new masks.
+	ready, parted, waiting []group
+	current                group
+	singles                []single
+	gone                   simd.Mask // those that have faulted
+
+	// list has the members of listed, since a group is often called several times.
+	list   []uint16
+	listed simd.Mask
+	room   simd.List
+	queued simd.List
+	warmth byte // keeps the reads that warm the cache from being optimized away
+}
+
+func (c *Cursor) newLanes() *lanes {
+	const most = ChunkSize/minGroup + 2*maxLanes
+	p := c.pool
+	l := &lanes{
+		view: column.Chunk{Spaces: c.spaces[:], Input: c.input}, demand: make([]int32, p.plans.Columns.Len()),
+		ready: make([]group, 0, most), parted: make([]group, 0, ChunkSize/minGroup), waiting: make([]group, 0, most),
+		singles: make([]single, 0, ChunkSize),
+		blanks:  make([]unsafe.Pointer, 1+len(p.Sources)),
+	}
+	l.columns = p.plans.Columns.NewEvaluator(&l.view)
+	for i, source := range p.Sources {
+		if source.At != nil {
+			c.spaces[i+1].Records, l.blanks[i+1] = new([ChunkSize]unsafe.Pointer), reflect.New(p.program.Spaces[i].Type).UnsafePointer()
+		}
+	}
+	return l
+}
+
+func (l *lanes) listOf(members *simd.Mask) []uint16 {
+	if *members != l.listed {
+		l.list, l.listed = members.List(&l.room), *members
+	}
+	return l.list
+}
+
+// stepLanes updates the agents of the chunk that are awake.
+func (c *Cursor) stepLanes() {
+	l, ch := c.lanes, c.chunk
+	awake, alone := ch.awake, simd.Mask{}
+	c.findRecords(&awake, &alone)
+	l.gone, l.singles = simd.Mask{}, l.singles[:0]
+	c.join()
+	due := c.dueAmong(&awake, c.pool.now)
+	awake.Remove(&due)
+	c.sort(&awake, &alone, false)
+	if due.Count() >= minTimed {
+		disturbed := c.dueAmong(&due, 0)
+		due.Remove(&disturbed)
+		awake.Add(&disturbed)
+		c.sort(&due, &alone, true)
+	}
+	awake.Add(&due)
+	c.queue(&awake, nil, 0)
+	for len(l.waiting) > 0 {
+		c.round()
+	}
+	for singles := l.singles; len(singles) > 0; {
+		singles = c.runSingles(singles, &alone)
+	}
+	c.agent.Busy = false
+	if !alone.Empty() {
+		c.each(c.prefetchSides(l.listOf(&alone)), (*Cursor).update)
+	}
+}
+
+// dueAmong is the agents whose alarm is no later than now.
+func (c *Cursor) dueAmong(agents *simd.Mask, now time.Duration) (due simd.Mask) {
+	if agents.Count() >= minColumn {
+		due.AtMost(c.chunk.alarms(), int64(now))
+		due.Intersect(agents)
+		return due
+	}
+	list := c.lanes.listOf(agents)
+	c.prefetchAgents(list)
+	for _, i := range list {
+		if c.chunk.alarm[i%ChunkSize] <= now {
+			due.Set(i)
+		}
+	}
+	return due
+}
+
+// sort has each lane wait as a group, in the order of their plans. It leaves in agents those that it has not come to.
+func (c *Cursor) sort(agents, alone *simd.Mask, timed bool) {
+	l := c.lanes
+	found, order := l.ready[:maxLanes], make([]uint32, 0, maxLanes)
+	for n := range uint32(maxLanes) {
+		g := &found[n]
+		id, count := agents.Take(&c.chunk.lane, &g.members)
+		if count == 0 {
+			break
+		}
+		plan := c.plans[id]
+		if plan == nil {
+			alone.Add(&g.members)
+			continue
+		}
+		g.count, g.step, g.reads, g.timed = count, plan.Quiet, 0, timed
+		if timed {
+			g.step = plan.Full
+		}
+		order = append(order, uint32(id)<<16|n)
+	}
+	slices.Sort(order)
+	for _, key := range order {
+		l.waiting = append(l.waiting, found[uint16(key)])
+	}
+}
+
+// put adds a group to a list, unless its agents had better go on by themselves.
+func (c *Cursor) put(list *[]group, g *group) {
+	if g.count >= minGroup {
+		*list = append(*list, *g)
+	} else {
+		c.queue(&g.members, g.step, g.reads)
+	}
+}
+
+func (c *Cursor) queue(members *simd.Mask, step *fast.Step, reads uint64) {
+	l, idle := c.lanes, reads&^c.pool.announced == 0
+	for _, i := range members.List(&l.queued) {
+		l.singles = append(l.singles, single{step, i, idle})
+	}
+}
+
+// round works out the tests that enough of the waiting groups are about to ask,
+// and takes each group as far as those masks are good.
+func (c *Cursor) round() {
+	l := c.lanes
+	l.ready, l.waiting = l.waiting, l.ready
+	l.columns.Forget()
+	for i := range l.ready {
+		for _, test := range l.ready[i].step.Ahead {
+			l.demand[test.Holds] += int32(l.ready[i].count)
+		}
+	}
+	for i := range l.ready {
+		for _, test := range l.ready[i].step.Ahead {
+			if l.demand[test.Holds] >= minColumn {
+				l.columns.Want(test)
+			}
+			l.demand[test.Holds] = 0
+		}
+	}
+	l.columns.Run()
+	for i := range l.ready {
+		c.follow(&l.ready[i])
+		for last := len(l.parted) - 1; last >= 0; last = len(l.parted) - 1 {
+			l.current, l.parted = l.parted[last], l.parted[:last]
+			c.follow(&l.current)
+		}
+	}
+	l.ready = l.ready[:0]
+}
+
+// follow takes a group along its plan.
+func (c *Cursor) follow(g *group) {
+	for called := false; ; g.step = g.step.Next {
+		step := g.step
+		switch {
+		case step.Kind == fast.Checkpoint || step.Kind == fast.Timer && !g.timed:
+			continue // an agent that is disturbed has left its group
+		case step.Kind == fast.End:
+			c.end(g)
+			return
+		case step.Kind == fast.Jump || step.Kind == fast.General || step.Unsettles:
+			c.queue(&g.members, step, g.reads)
+			return
+		case step.Kind == fast.Tick || step.Kind == fast.Act:
+			called = true
+			c.call(step, &g.members)
+		case called && step.Kind == fast.Test:
+			g.count = g.members.Count()
+			c.put(&c.lanes.waiting, g)
+			return
+		default:
+			if !c.branch(g, called) {
+				return
+			}
+		}
+		g.reads |= step.Reads
+	}
+}
+
+// branch parts with the agents that go to the step's Else, and reports whether any are left.
+func (c *Cursor) branch(g *group, called bool) bool {
+	l, step := c.lanes, g.step
+	others := group{members: g.members}
+	if step.Kind == fast.Test && !c.narrow(&g.members, step.Parts, step.Want) || step.Kind != fast.Test && !c.narrowByBlock(&g.members, step) {
+		return true
+	}
+	others.members.Remove(&g.members)
+	others.members.Remove(&l.gone)
+	others.count, others.step, others.reads, others.timed = others.members.Count(), step.Else, g.reads|step.Reads, g.timed
+	if called {
+		c.put(&l.waiting, &others)
+	} else {
+		c.put(&l.parted, &others)
+	}
+	return !g.members.Empty()
+}
+
+// end lets the agents sleep if their update has only read what is announced.
+func (c *Cursor) end(g *group) {
+	if g.reads&^c.pool.announced == 0 && !g.timed {
+		for _, i := range c.lanes.listOf(&g.members) {
+			c.chunk.sleep(i)
+		}
+	}
+}
+
+// join sets what is the same for every agent that has a lane.
+func (c *Cursor) join() {
+	a, p := &c.agent, c.pool
+	a.Side, a.Now, a.Dt, a.Wake, a.Updates, a.Busy = nil, p.now, p.delta, vm.Never, p.updates, true
+	c.before, c.wasPaused, c.Touched = vm.Running, false, false
+}
+
+// runSingles finishes the updates of agents one by one. It leaves some only after a fault.
+func (c *Cursor) runSingles(singles []single, alone *simd.Mask) (rest []single) {
+	c.prefetch(singles)
+	rest = singles
+	defer func() {
+		if len(rest) > 0 {
+			rest = rest[1:]
+			c.faultInLane(recover())
+		}
+	}()
+	a, ch := &c.agent, c.chunk
+	for ; len(rest) > 0; rest = rest[1:] {
+		own := &rest[0]
+		i := own.at % ChunkSize
+		plan := c.plans[ch.lane[i]]
+		if plan == nil {
+			alone.Set(i)
+			continue
+		}
+		c.point(i)
+		c.pointFurther(i)
+		plan.Give(a)
+		a.Wake = ch.alarm[i]
+		var reads uint64
+		if own.step == nil {
+			reads = c.pool.plans.Advance(a)
+		} else if reads = fast.Run(a, own.step, false); !own.idle {
+			reads |= fast.Busy
+		}
+		c.storeSingle(reads)
+	}
+	return nil
+}
+
+// storeSingle ends the update of an agent that had a lane.
+func (c *Cursor) storeSingle(reads uint64) {
+	a, ch, i := &c.agent, c.chunk, c.At%ChunkSize
+	plan := fast.Following(a)
+	if plan == nil || a.Wake == 0 {
+		c.finish(c.isIdle(reads))
+		c.join()
+		return
+	}
+	ch.lane[i], ch.alarm[i] = plan.ID, a.Wake
+	if announced := c.pool.announced; reads&^announced == 0 || plan.Waits(a, announced) {
+		ch.sleep(i)
+	}
+}
+
+// faultInLane ends the agent that the cursor points at.
+func (c *Cursor) faultInLane(panicked any) {
+	c.lanes.gone.Set(c.At)
+	c.fault(panicked)
+	c.join()
+}
