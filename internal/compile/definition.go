@@ -14,12 +14,12 @@ import (
 
 // Open reads the tree at name in fsys. Problems call it shown.
 func Open(fsys fs.FS, name, shown string, problems *diag.List) (*load.Source, error) {
-	return load.NewFiles(fsys, skim).Open(name, shown, problems)
+	return load.NewFiles(fsys).Open(name, shown, problems)
 }
 
 // InPlace is a tree that is written inside the file at name, such as a scenario.
 func InPlace(n *syntax.Node, fsys fs.FS, name, shown string, problems *diag.List) *load.Source {
-	return load.NewFiles(fsys, skim).InPlace(n, name, shown, problems)
+	return load.NewFiles(fsys).InPlace(n, name, shown, problems)
 }
 
 // definition is a tree as it is written: a file, or a subtree of one.

@@ -127,7 +127,7 @@ func (tree RecipeTree) compile(registry *catalog.Registry, problems *diag.List) 
 	for _, file := range tree.Files {
 		texts = append(texts, load.Text(file))
 	}
-	source := load.NewFiles(embed.FS{}, skim).FromTexts(texts, problems) // an empty file system
+	source := load.NewFiles(embed.FS{}).FromTexts(texts, problems) // an empty file system
 	if source == nil {
 		return nil
 	}

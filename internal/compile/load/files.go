@@ -13,21 +13,13 @@ import (
 // Files holds the files of one tree. Each is read once, and parsed only if they are within the limits together.
 type Files struct {
 	fsys    fs.FS
-	skim    func(*syntax.Document) Skimmed
 	byPath  map[string]*Source
 	written Size // of all that have been read, as they are written
 }
 
-// Skimmed is what a file shows before it is parsed.
-type Skimmed struct {
-	Size               // as it is spelt out, its subtrees included
-	OwnStates int      // those outside its subtrees
-	Links     []string // the paths that its states link in the plain ways
-}
-
-// NewFiles takes the function that measures a file before it is parsed.
-func NewFiles(fsys fs.FS, skim func(*syntax.Document) Skimmed) *Files {
-	return &Files{fsys: fsys, skim: skim, byPath: map[string]*Source{}}
+// NewFiles has read nothing yet.
+func NewFiles(fsys fs.FS) *Files {
+	return &Files{fsys: fsys, byPath: map[string]*Source{}}
 }
 
 // InPlace is a tree that is written inside the file at name, such as a scenario.
@@ -98,7 +90,7 @@ func (f *Files) add(name, shown string, data []byte, problems *diag.List) *Sourc
 	if source.unparsed = syntax.NewDocument(shown, data, problems); source.unparsed == nil {
 		f.written.Bytes += len(data)
 	} else {
-		source.skimmed = f.skim(source.unparsed)
+		source.skimmed = skim(source.unparsed)
 		f.written = f.written.Plus(source.skimmed.Size)
 	}
 	if f.tooLarge() {

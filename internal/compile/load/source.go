@@ -24,7 +24,7 @@ type Source struct {
 	files *Files
 	// unparsed is the file between its reading and its first use.
 	unparsed *syntax.Document
-	skimmed  Skimmed
+	skimmed  skimmed
 }
 
 // Called is the source with a name for its tree, where that has no `name`.

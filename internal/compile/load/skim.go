@@ -1,13 +1,19 @@
-package compile
+package load
 
 import (
 	"strings"
 
-	"github.com/statetree-go/statetree/internal/compile/load"
 	"github.com/statetree-go/statetree/internal/syntax"
 )
 
-func skim(d *syntax.Document) (file load.Skimmed) {
+// skimmed is what a file shows before it is parsed.
+type skimmed struct {
+	Size               // as it is spelt out, its subtrees included
+	OwnStates int      // those outside its subtrees
+	Links     []string // the paths that its states link in the plain ways
+}
+
+func skim(d *syntax.Document) (file skimmed) {
 	file.Entries, file.Bytes = d.Entries, d.Bytes
 	for entry := range d.Skim() {
 		inTree := below(entry.Path, "subtrees")
@@ -16,7 +22,7 @@ func skim(d *syntax.Document) (file load.Skimmed) {
 			if file.States++; len(inTree) == len(entry.Path) {
 				file.OwnStates++
 			}
-		case namesLink(inState) && load.LooksLikePath(entry.Value) && !strings.ContainsAny(entry.Value, "\\\n"):
+		case namesLink(inState) && LooksLikePath(entry.Value) && !strings.ContainsAny(entry.Value, "\\\n"):
 			file.Links = append(file.Links, entry.Value)
 		}
 	}
