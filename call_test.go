@@ -1,9 +1,11 @@
 package statetree_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/statetree-go/statetree"
+	"github.com/statetree-go/statetree/cli"
 	"github.com/statetree-go/statetree/statetreetest"
 )
 
@@ -23,4 +25,9 @@ func TestCallScenarios(t *testing.T) {
 		return statetree.Succeeded
 	}, statetree.ReadOnly())
 	statetreetest.Run(t, "testdata/scenarios/call.yaml", nodes)
+
+	var out strings.Builder
+	if cli.Run([]string{"test", "--no-fast-paths", "testdata/scenarios/call.yaml"}, &out, &out, nodes) != 0 {
+		t.Error(&out)
+	}
 }

@@ -13,11 +13,12 @@ import (
 )
 
 type testCommand struct {
-	Paths     []string `arg:"" name:"path" sep:"none" help:"Scenario files, or folders to search for *.test.yaml."`
-	Verbose   bool     `short:"v" help:"Name the tests that pass too."`
-	Jobs      uint     `short:"j" placeholder:"N" help:"Run this many files at once. The default is one for each core."`
-	Cover     bool     `help:"List the states and rows that no scenario reached."`
-	Roundtrip bool     `help:"Save the instance and load it into a fresh one around every update."`
+	Paths       []string `arg:"" name:"path" sep:"none" help:"Scenario files, or folders to search for *.test.yaml."`
+	Verbose     bool     `short:"v" help:"Name the tests that pass too."`
+	Jobs        uint     `short:"j" placeholder:"N" help:"Run this many files at once. The default is one for each core."`
+	Cover       bool     `help:"List the states and rows that no scenario reached."`
+	Roundtrip   bool     `help:"Save the instance and load it into a fresh one around every update."`
+	NoFastPaths bool     `help:"Run every update by the general rules, which must give the same results."`
 	manifestFlag
 }
 
@@ -95,7 +96,7 @@ func (cmd *testCommand) runScenarios(file string, nodes *statetree.Registry, cov
 		return []outcome{{"the file cannot be read", problems}}
 	}
 	for _, test := range tests {
-		test.Coverage, test.Roundtrip = coverage, cmd.Roundtrip
+		test.Coverage, test.Roundtrip, test.NoFastPaths = coverage, cmd.Roundtrip, cmd.NoFastPaths
 		outcomes = append(outcomes, outcome{test.Name, test.Run(nodes)})
 	}
 	return outcomes

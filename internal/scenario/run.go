@@ -57,7 +57,7 @@ func (t *Test) Run(nodes *statetree.Registry, options ...statetree.Option) []*di
 // compile is nil if there is nothing to run.
 func (r *run) compile() *statetree.Tree {
 	var found diag.List
-	unit := compile.Compile(r.open(r.tree, &found), r.registry, compile.Options{Stubs: r.stubs}, &found)
+	unit := compile.Compile(r.open(r.tree, &found), r.registry, compile.Options{Stubs: r.stubs, NoFastPaths: r.NoFastPaths}, &found)
 	refused := r.node.Get("refused")
 	if refused != nil {
 		r.expectCodes(refused, "be refused with", found.Problems(), false)
@@ -212,7 +212,7 @@ func (r *run) compileOverride(n *syntax.Node) *compile.Unit {
 	if n.Kind != syntax.Scalar {
 		source = source.Called(fmt.Sprint("override ", len(r.overrides)+1))
 	}
-	unit := compile.Compile(source, r.registry, compile.Options{}, &r.problems)
+	unit := compile.Compile(source, r.registry, compile.Options{NoFastPaths: r.NoFastPaths}, &r.problems)
 	if unit == nil {
 		return nil
 	}

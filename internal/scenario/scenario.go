@@ -30,6 +30,8 @@ type Test struct {
 	Coverage *cover.Profile
 	// Roundtrip saves the instance and loads it into a fresh one around every update.
 	Roundtrip bool
+	// NoFastPaths runs it by the general rules alone.
+	NoFastPaths bool
 
 	node  *syntax.Node
 	tree  *syntax.Node // a path, or a tree written in place
