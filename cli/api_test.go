@@ -106,6 +106,7 @@ func nodesOfEveryKind() *statetree.Registry {
 	statetree.RegisterEnum[mood](r, "mood", "calm", "angry")
 	statetree.RegisterTask[roar](r, "roar", statetree.Doc("Roars."), statetree.Instant())
 	statetree.RegisterTask[brood](r, "brood", statetree.KeepByDefault())
+	statetree.RegisterTask[ponder](r, "ponder")
 	statetree.RegisterFunction[guess, float32](r, "guess")
 	statetree.RegisterMethod(r, "heal", func(*statetree.Context, *orc, struct {
 		Amount uint8 `default:"1" doc:"How much."`
@@ -120,3 +121,7 @@ func nodesOfEveryKind() *statetree.Registry {
 	statetree.RegisterSchema(r, "horde", statetree.CrowdSchema())
 	return r
 }
+
+type ponder struct{}
+
+func (ponder) Decide(*statetree.Context) {}

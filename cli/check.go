@@ -12,6 +12,7 @@ type checkCommand struct {
 	Paths  []string `arg:"" name:"path" sep:"none" help:"Trees, or folders to search for *.tree.yaml and *.bt.yaml."`
 	JSON   bool     `help:"Print the counts and the problems as one object."`
 	Strict bool     `help:"Fail on warnings too."`
+	Speed  bool     `help:"Also name the rows that take an agent off the fast path or keep it awake. They fail nothing."`
 	manifestFlag
 }
 
@@ -20,6 +21,7 @@ func (*checkCommand) Help() string {
 
 	statetree check guard.tree.yaml
 	statetree check trees/ --strict
+	statetree check trees/ --speed
 	statetree check trees/ --nodes nodes.json --json`
 }
 
@@ -28,6 +30,9 @@ type checkResult struct {
 	Errors   int                 `json:"errors"`
 	Warnings int                 `json:"warnings"`
 	Problems []statetree.Problem `json:"problems"`
+	Speed    []speedNote         `json:"speed,omitzero"` // nil without --speed
+
+	refused int // files, which have no notes on speed
 }
 
 func (cmd *checkCommand) Run(c *console, own *statetree.Registry) error {
@@ -39,12 +44,15 @@ func (cmd *checkCommand) Run(c *console, own *statetree.Registry) error {
 	if err != nil {
 		return err
 	}
-	result := check(files, nodes)
+	result := cmd.check(files, nodes)
 	if cmd.JSON {
 		err = sayJSON(c, result)
 	} else {
 		for _, problem := range result.Problems {
 			c.warn("%s", problem)
+		}
+		if cmd.Speed {
+			saySpeed(c, result)
 		}
 		c.say("%s checked: %s, %s", counted(result.Files, "file"), counted(result.Errors, "error"), counted(result.Warnings, "warning"))
 	}
@@ -54,11 +62,17 @@ func (cmd *checkCommand) Run(c *console, own *statetree.Registry) error {
 	return err
 }
 
-func check(files []string, nodes *statetree.Registry) checkResult {
+func (cmd *checkCommand) check(files []string, nodes *statetree.Registry) checkResult {
 	result := checkResult{Files: len(files), Problems: []statetree.Problem{}}
 	seen := map[statetree.Problem]bool{} // a linked file is compiled with each of its users
+	speed := speedNotes{list: []speedNote{}, seen: map[speedNote]bool{}}
 	for _, file := range files {
-		_, problems := loadTree(file, nodes)
+		tree, problems := loadTree(file, nodes)
+		if tree == nil {
+			result.refused++
+		} else if cmd.Speed {
+			speed.add(tree)
+		}
 		for _, p := range problems {
 			id := statetree.Problem{File: discover.Identity(p.File), Line: p.Line, Column: p.Column, Code: p.Code, Message: p.Message}
 			if seen[id] {
@@ -71,6 +85,9 @@ func check(files []string, nodes *statetree.Registry) checkResult {
 				result.Errors++
 			}
 		}
+	}
+	if cmd.Speed {
+		result.Speed = speed.costliestFirst()
 	}
 	return result
 }

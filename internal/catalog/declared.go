@@ -17,7 +17,7 @@ import (
 func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
 	n := pair.Value
 	node := &Node{Name: pair.Key.Text, Kind: Task, StandIn: true, AnyWidth: true}
-	n.Mapping(problems, "a node", "kind", "description", "fields", "returns", "instant", "keep", "plain")
+	n.Mapping(problems, "a node", "kind", "description", "fields", "returns", "instant", "keep", "ticks", "decides", "plain")
 	kinds := []string{"task", "evaluator", "condition", "consideration", "function", "composite", "decorator"}
 	if kind := n.Get("kind").Choice(problems, "`kind`", kinds...); kind >= 0 {
 		node.Kind = Kind(kinds[kind])
@@ -27,6 +27,13 @@ func (r *Registry) DeclareNode(pair syntax.Pair, problems *diag.List) *Node {
 	}
 	node.Hooks.Instant = n.Get("instant").Bool(problems, "`instant`", false)
 	node.Hooks.Keep = n.Get("keep").Bool(problems, "`keep`", false)
+	node.Decides = n.Get("decides").Bool(problems, "`decides`", false)
+	paces := []string{string(Always), string(OnEvents), string(Never), string(Passive)}
+	if at := n.Get("ticks").Choice(problems, "`ticks`", paces...); at >= 0 {
+		if node.Ticks = Pace(paces[at]); !node.Kind.canTick(node.Ticks) {
+			problems.Error(n.Get("ticks").Pos, "bad-value", "no %s has `ticks: %s`", node.Kind, node.Ticks).Hint("correct `ticks` or `kind`")
+		}
+	}
 	switch {
 	case node.Kind == Condition:
 		node.Result = value.Bool

@@ -96,6 +96,7 @@ func (r *Registry) Manifest() []byte {
 
 func (e *exporter) node(node *Node) object {
 	o := e.signature(object{{"kind", node.Kind}}, node).with("instant", node.Hooks.Instant).with("keep", node.Hooks.Keep)
+	o = o.with("ticks", node.pace()).with("decides", node.Decides || node.Hooks.Decide != nil)
 	shown := slices.ContainsFunc(node.Fields, func(f Field) bool { return !value.Opaque(f.stored()).Plain() })
 	if !node.Data.Plain() && !shown {
 		o = append(o, member{"plain", false})

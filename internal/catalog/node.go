@@ -53,6 +53,31 @@ const (
 	Delegate   Meaning = "delegate"
 )
 
+// Pace is what a declaration says of a node's Tick. A stand-in runs the same whatever that is.
+type Pace string
+
+// The paces.
+const (
+	Unsaid   Pace = ""
+	Always   Pace = "always"
+	OnEvents Pace = "on_events" // a task with TickOnEvents
+	Never    Pace = "never"     // a task or an evaluator without a Tick
+	Passive  Pace = "passive"   // a composite or a decorator
+)
+
+func (k Kind) canTick(pace Pace) bool {
+	switch k {
+	case Task:
+		return pace != Passive
+	case Evaluator:
+		return pace == Always || pace == Never
+	case Composite, Decorator:
+		return pace == Always || pace == Passive
+	default:
+		return false
+	}
+}
+
 // Node describes a task, an evaluator, a function or the like.
 type Node struct {
 	Name, Doc string
@@ -81,6 +106,9 @@ type Node struct {
 
 	// StandIn says that the node is only declared, and has no hooks of its own.
 	StandIn bool
+	// Ticks and Decides are what is declared of the real node.
+	Ticks   Pace
+	Decides bool
 	// AnyWidth lets a ref reach a number of any width, since a file need not say which the game has.
 	AnyWidth bool
 }
@@ -136,6 +164,24 @@ func (f *Field) Settable() bool { return f.Role == Param || f.Role == Input || f
 // Required reports whether a row must.
 func (f *Field) Required() bool {
 	return f.Default == nil && (f.Role == Input || f.Role == Ref && !f.Optional)
+}
+
+// pace is Unsaid where the kind or `instant` says it all.
+func (n *Node) pace() Pace {
+	switch hooks := &n.Hooks; {
+	case n.StandIn:
+		return n.Ticks
+	case !n.Kind.canTick(Always) || hooks.Instant:
+		return Unsaid
+	case hooks.Tick == nil && hooks.Evaluate == nil && hooks.Compose == nil:
+		return Never
+	case hooks.Ticking == vm.TickOnEvents:
+		return OnEvents
+	case hooks.Ticking == vm.TickPolls:
+		return Passive
+	default:
+		return Always
+	}
 }
 
 // Field finds a field by name.

@@ -27,6 +27,8 @@ type Options struct {
 	NoFastPaths bool
 	// explained keeps the parts of each condition.
 	explained bool
+	// asDeclared gives stand-ins the Tick and Decide that are declared. Such a program is looked at, and never run.
+	asDeclared bool
 }
 
 // builder holds one compilation.

@@ -127,6 +127,25 @@ func (b *builder) standIn(r *ir.Row, sc scope) {
 	if r.Flow == vm.FlowCustom {
 		r.Enter, r.Tick, r.Compose = nil, nil, inOrder
 	}
+	if b.options.asDeclared {
+		tickAsDeclared(r)
+	}
+}
+
+// tickAsDeclared takes a node of which nothing is said for one that lets its agent sleep.
+func tickAsDeclared(r *ir.Row) {
+	if r.Spec.Decides {
+		r.Decide = func(unsafe.Pointer, agent) {}
+	}
+	switch {
+	case r.Spec.Ticks == catalog.Always:
+	case r.Flow == vm.FlowCustom:
+		r.Ticking = vm.TickPolls
+	case r.Spec.Ticks == catalog.OnEvents:
+		r.Ticking = vm.TickOnEvents
+	default:
+		r.Tick = nil
+	}
 }
 
 func inOrder(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {

@@ -158,7 +158,12 @@ func (u *Unit) Explained() *vm.Program {
 }
 
 // SlowRows lists what takes the unit's agents off the fast path, or keeps them awake.
-func (u *Unit) SlowRows() []fast.Note { return fast.Explain(u.WithoutFastPaths().program) }
+// A stand-in is judged as the node that it stands for.
+func (u *Unit) SlowRows() []fast.Note {
+	options := u.options
+	options.asDeclared, options.NoFastPaths = true, true
+	return fast.Explain(u.twinWith(options).program)
+}
 
 func (u *Unit) twinWith(options Options) *Unit {
 	other := &Unit{program: u.program, source: u.source, registry: u.registry, options: options, base: u.base}

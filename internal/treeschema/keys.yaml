@@ -175,6 +175,8 @@ definitions:
       returns: {description: The type of a function's result.}
       instant: {type: boolean, description: The task finishes in Enter.}
       keep: {type: boolean, description: Its rows are kept through a restart by default.}
+      ticks: {enum: [always, on_events, never, passive], description: "When the game's node is ticked, for `check --speed`."}
+      decides: {type: boolean, description: "The game's node has a Decide method, for `check --speed`."}
       plain: {type: boolean, description: false if its data holds a pointer that no field shows.}
   nodeField:
     type: *declared
