@@ -30,6 +30,7 @@ func (r request) asksOneThing() bool {
 type checkRequest struct {
 	Path    string            `json:"path"`
 	Unsaved map[string]string `json:"unsaved"`
+	Speed   bool              `json:"speed,omitempty"` // asks for the slow rows too
 }
 
 type saveRequest struct {
@@ -48,6 +49,7 @@ type reply struct {
 	ID       int       `json:"id"`
 	Error    string    `json:"error,omitempty"`
 	Problems []problem `json:"problems,omitempty"`
+	Slow     []slowRow `json:"slow,omitempty"`
 	Version  string    `json:"version,omitempty"`
 }
 
@@ -108,7 +110,11 @@ func (s *Server) answer(message []byte) (r reply) {
 	case !asked.asksOneThing():
 		err = errors.New("a message has one of check, save and move")
 	case asked.Check != nil:
-		r.Problems, err = s.check(asked.Check.Path, asked.Check.Unsaved)
+		var tree checked
+		tree, err = s.check(asked.Check.Path, asked.Check.Unsaved)
+		if r.Problems = tree.problems; tree.unit != nil && asked.Check.Speed {
+			r.Slow = slowRows(tree.unit)
+		}
 	case asked.Save != nil:
 		r.Version, err = s.Folder.Save(asked.Save.Path, asked.Save.Text, asked.Save.Version)
 	default:

@@ -34,8 +34,8 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 		}
 		direct, err := s.check(name, nil)
 		linked, _ := s.check("a.tree.yaml", map[string]string{"a.tree.yaml": fmt.Sprintf("states: {A: {link: '%s'}}", name)})
-		if err == nil || len(linked) != 1 || linked[0].Code != "missing-tree" {
-			t.Errorf("%s was read: %v, %v", name, direct, linked)
+		if err == nil || len(linked.problems) != 1 || linked.problems[0].Code != "missing-tree" {
+			t.Errorf("%s was read: %v, %v", name, direct.problems, linked.problems)
 		}
 	}
 	if files, _ := s.Folder.Files(); strings.Contains(fmt.Sprint(files), "hidden_word") || files["relative.tree.yaml"].ReadOnly == "" {
@@ -101,7 +101,7 @@ func TestSavingReplacesTheFileAndKeepsItsModeAndLinks(t *testing.T) {
 
 func TestProblemsAreThoseOfTheUnsavedTexts(t *testing.T) {
 	s, _ := serve(t, map[string]string{"a.tree.yaml": "states: {A: {link: sub/b.tree.yaml}}", "sub/b.tree.yaml": idle})
-	problems := kit.Must(s.check("a.tree.yaml", map[string]string{"sub/b.tree.yaml": "states:\n  Idle: {when_done: Idel}\n"}))
+	problems := kit.Must(s.check("a.tree.yaml", map[string]string{"sub/b.tree.yaml": "states:\n  Idle: {when_done: Idel}\n"})).problems
 	if len(problems) != 1 {
 		t.Fatalf("the problems are %v", problems)
 	}

@@ -45,7 +45,7 @@ func TestATextPastTheLimitIsNeitherSavedNorCompiled(t *testing.T) {
 	text := strings.Repeat("#\n", maxFile/2+1)
 	cheaply(t, func() {
 		kit.Fails(t, kit.ErrorOf(s.Folder.Save("a.tree.yaml", text, fileOf(s, "a.tree.yaml").Version)), "larger than 16 MiB")
-		problems := kit.Must(s.check("a.tree.yaml", map[string]string{"a.tree.yaml": text}))
+		problems := kit.Must(s.check("a.tree.yaml", map[string]string{"a.tree.yaml": text})).problems
 		if len(problems) != 1 || problems[0].Code != "too-large" {
 			t.Errorf("the problems are %v", problems)
 		}

@@ -104,3 +104,13 @@ func TestAMessageAsksOneThing(t *testing.T) {
 	kit.Equal(t, s.answer([]byte(`{"id": 8, `+save+`}`)), reply{ID: 8, Version: versionOf([]byte("x"))})
 	kit.Equal(t, read(dir, "a.tree.yaml"), "x")
 }
+
+func TestSlowRowsComeOnlyWhenAskedFor(t *testing.T) {
+	s, _ := serve(t, nil)
+	check := `{"check": {"path": "a.tree.yaml", "unsaved": {"a.tree.yaml": "behavior: {wait_until: now() > 1s}"}, "speed": `
+	kit.Equal(t, s.answer([]byte(check+`false}}`)), reply{})
+	asked := s.answer([]byte(check + `true}}`))
+	kit.Equal(t, len(asked.Problems), 0)
+	kit.Equal(t, len(asked.Slow), 1)
+	kit.Equal(t, asked.Slow[0].Code, "reads-clock")
+}

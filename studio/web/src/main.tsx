@@ -13,8 +13,10 @@ import { restoreTheme } from "./shell/TopBar";
 import { connect } from "./store/connection";
 import { hear } from "./store/files";
 import { watchProblems } from "./store/problems";
+import { watchSpeed } from "./store/speed";
 
 restoreTheme();
 watchProblems();
+watchSpeed();
 connect(hear);
 createRoot(document.getElementById("app") as HTMLElement).render(<App extension={debug} />);

@@ -12,9 +12,10 @@ import { goToProblem, problemKey } from "../shell/BottomPanel";
 import { pasteText, selectionText } from "../store/commands";
 import { edit } from "../store/history";
 import { reveal, select } from "../store/navigate";
+import { slowRowKey, useSpeed } from "../store/speed";
 import { useStudio } from "../store/state";
 import { Button, classes, Link } from "../ui/controls";
-import { Message, ProblemIcon } from "../ui/Marks";
+import { Message, ProblemIcon, SlowIcon } from "../ui/Marks";
 import { TextInput } from "../ui/TextInput";
 import { AnyCard } from "./AnyCard";
 import { model } from "./inputs";
@@ -87,6 +88,22 @@ function Problems({ item }: { item: Item }) {
   ));
 }
 
+/** The item's own notes on speed. Its rows have their marks. */
+function SlowNotes({ item }: { item: Item }) {
+  const own = useSpeed((state) => state.rows).filter(({ items }) => items.includes(item.id));
+  return own.map((row) => (
+    <p key={slowRowKey(row)} className="problem slow">
+      <SlowIcon />
+      <span>
+        <Message text={row.message} />
+        <small>
+          <Message text={row.remedy} />
+        </small>
+      </span>
+    </p>
+  ));
+}
+
 function Contents({ item }: { item: Item }) {
   if (item.kind === "any") return <AnyCard any={item} />;
   if (item.kind === "rule") return <RuleCard rule={item} />;
@@ -125,6 +142,7 @@ export function SelectionBody({ item }: { item: Item }) {
       </header>
       <div className="body">
         <Problems item={item} />
+        <SlowNotes item={item} />
         <Contents item={item} />
       </div>
     </>

@@ -1,11 +1,13 @@
 import { CircleCheck } from "lucide-react";
 import { counted } from "../model/words";
 import { revealPosition } from "../store/navigate";
+import { speedPanel } from "../store/speed";
 import { currentFile, openPanel, type PlacedProblem, studio, useStudio } from "../store/state";
 import { showInText } from "../text/TextView";
 import { Hint } from "../ui/controls";
 import { Message, ProblemIcon } from "../ui/Marks";
 import type { Extension } from "./extension";
+import { SlowRows } from "./SlowRows";
 import { Splitter } from "./Splitter";
 
 /** What no control can put right. */
@@ -54,7 +56,11 @@ function ProblemCounts() {
 
 export function BottomPanel({ extension: { panels = [], PanelBar } }: { extension: Extension }) {
   const open = useStudio((state) => state.panel);
-  const tabs = [{ id: "problems", title: "Problems", Body: Problems }, ...panels];
+  const tabs = [
+    { id: "problems", title: "Problems", Body: Problems },
+    { id: speedPanel, title: "Slow rows", Body: SlowRows },
+    ...panels,
+  ];
   const current = tabs.find(({ id }) => id === open);
   return (
     <>

@@ -11,6 +11,7 @@ export interface Reply {
   id: number;
   error?: string;
   problems?: Problem[];
+  slow?: SlowRow[];
   version?: string;
 }
 
@@ -24,6 +25,7 @@ export interface News {
 export interface CheckRequest {
   path: string;
   unsaved: Record<string, string>;
+  speed?: boolean;
 }
 
 export interface SaveRequest {
@@ -45,6 +47,16 @@ export interface Problem {
   message: string;
   remedy?: string;
   warning: boolean;
+}
+
+export interface SlowRow {
+  file: string;
+  line: number;
+  column: number;
+  code: string;
+  cost: string;
+  message: string;
+  remedy: string;
 }
 
 export interface DiskFile {

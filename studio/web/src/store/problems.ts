@@ -15,7 +15,7 @@ function place(problem: Problem, state: StudioState): PlacedProblem {
   return { ...problem, items: lineage(model.nearest(path)).map((item) => item.id), value: idOf(path) };
 }
 
-const differs = (a: StudioState, b: StudioState) =>
+export const differs = (a: StudioState, b: StudioState) =>
   a.files !== b.files || a.view?.file !== b.view?.file || a.supplied !== b.supplied;
 
 async function check() {

@@ -1,8 +1,9 @@
 /** What the debugger and the compiler say about an item, wherever it is drawn. */
 
-import { CircleAlert, TriangleAlert } from "lucide-react";
+import { CircleAlert, Snail, TriangleAlert } from "lucide-react";
 import { type Decoration, useDecoration } from "../store/decorations";
 import { type Severity, useSeverity } from "../store/problems";
+import { useSpeed } from "../store/speed";
 import { useStudio } from "../store/state";
 import { Badge, classes } from "./controls";
 
@@ -11,16 +12,30 @@ export function ProblemIcon({ severity }: { severity: Severity | undefined }) {
   return severity && <Icon size={13} className={`problem-icon ${severity}`} role="img" aria-label={severity} />;
 }
 
+export const SlowIcon = () => <Snail size={13} className="problem-icon slow" aria-hidden />;
+
 export const Status = ({ status }: { status: string | undefined }) =>
   status && <Badge tone={status.toLowerCase()}>{status}</Badge>;
 
-function Marks({ decoration: { breakpoint, status, count, note }, severity }: { decoration: Decoration; severity?: Severity }) {
+interface MarksProps {
+  decoration: Decoration;
+  severity?: Severity;
+  /** Why the item is slow, and what to write. */
+  slow?: string;
+}
+
+function Marks({ decoration: { breakpoint, status, count, note }, severity, slow }: MarksProps) {
   return (
     <>
       {note && <Badge tone="warn">{note}</Badge>}
       {count !== undefined && <Badge tone="accent">{count.toLocaleString("en")}</Badge>}
       <Status status={status} />
       {breakpoint && <span className="breakpoint" role="img" aria-label="breakpoint" />}
+      {slow && (
+        <span className="slow-mark" role="img" aria-label="slow" title={slow}>
+          <SlowIcon />
+        </span>
+      )}
       <ProblemIcon severity={severity} />
     </>
   );
@@ -30,6 +45,7 @@ function Marks({ decoration: { breakpoint, status, count, note }, severity }: { 
 export function useMarks(id: string) {
   const decoration = useDecoration(id);
   const severity = useSeverity(id);
+  const slow = useSpeed((state) => state.byItem.get(id));
   const selected = useStudio((state) => state.selection === id);
   return {
     decoration,
@@ -40,7 +56,7 @@ export function useMarks(id: string) {
       decoration.last && "last",
       severity && `has-${severity}`,
     ),
-    marks: <Marks decoration={decoration} severity={severity} />,
+    marks: <Marks decoration={decoration} severity={severity} slow={slow} />,
   };
 }
 
