@@ -56,7 +56,7 @@ type BatchAgent struct {
 func (a BatchAgent) begin() { a.batch.MoveTo(a.at) }
 
 func (a BatchAgent) end() {
-	if a.batch.Lent() {
+	if a.batch.Unsettled() {
 		a.batch.Settle()
 	}
 }

@@ -69,7 +69,7 @@ func suppliesOf(a *vm.Agent) []supply {
 	var all []supply
 	for i, space := range a.Program().Spaces {
 		at := a.SpaceAt(uint8(i + 1))
-		if !space.Boxed && at != nil && !slices.ContainsFunc(listed, func(s supply) bool { return s.at == at && s.of == space.Type }) {
+		if !space.Own && at != nil && !slices.ContainsFunc(listed, func(s supply) bool { return s.at == at && s.of == space.Type }) {
 			all = append(all, supply{"", space.Type, at})
 		}
 	}
@@ -85,7 +85,7 @@ func spacesFor(a *vm.Agent, p *vm.Program) ([]unsafe.Pointer, error) {
 		}
 	}
 	for i, space := range p.Spaces {
-		if !space.Boxed && !space.Optional && filled[i] == nil {
+		if !space.Own && !space.Optional && filled[i] == nil {
 			return nil, space.Missing(p)
 		}
 	}
@@ -101,7 +101,7 @@ func moveTo(a *vm.Agent, p *vm.Program, move func()) error {
 	}
 	move()
 	for i, space := range p.Spaces {
-		if !space.Boxed {
+		if !space.Own {
 			a.SetSpace(uint8(i+1), filled[i])
 		}
 	}

@@ -71,7 +71,7 @@ func (f *keepFlags) loadError(err error) error {
 func carryRecords(a *vm.Agent) {
 	forms := form.NewMaker(a.Program().Universe)
 	for i, space := range a.Program().Spaces {
-		if space.Boxed || space.Name == "" {
+		if space.Own || space.Name == "" {
 			continue
 		}
 		// It refuses one that is absent or not plain, which then starts as zero again.

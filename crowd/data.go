@@ -166,7 +166,7 @@ func (p *Population) providerFor(program *vm.Program, space vm.Space) (*provider
 	if at >= 0 {
 		return p.data[at], nil
 	}
-	if space.Boxed {
+	if space.Own {
 		return nil, nil
 	}
 	if others, ok := othersFor(space.Type); ok {

@@ -124,7 +124,7 @@ func (*privateWorld) Types(program *vm.Program) (types []reflect.Type) {
 	for _, space := range program.Spaces {
 		if l, isOthers := asOthers(space.Type); isOthers {
 			types = append(types, l.component())
-		} else if !space.Boxed {
+		} else if !space.Own {
 			types = append(types, space.Type)
 		}
 	}

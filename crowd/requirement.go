@@ -31,7 +31,7 @@ func (p *Population) Requirements() []Requirement { return requirementsOf(p.pool
 
 func requirementsOf(program *vm.Program) (all []Requirement) {
 	for _, space := range program.Spaces {
-		if !space.Boxed {
+		if !space.Own {
 			_, isOthers := asOthers(space.Type)
 			all = append(all, Requirement{space.Name, space.Type, space.Service || isOthers, space.Writes, space.Optional})
 		}

@@ -105,7 +105,7 @@ func (s subject) takeInventory(o *options) (*inventory, error) {
 func lonePopulation(a *vm.Agent) private.Population {
 	p := private.Population{Unit: compile.UnitOf(a.Program()), Runs: true}
 	for i, space := range a.Program().Spaces {
-		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Boxed {
+		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Own {
 			p.Data = append(p.Data, private.Datum{Name: space.Name, Type: space.Type, Shared: true, Source: fixedAt(at)})
 		}
 	}

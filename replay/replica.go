@@ -137,7 +137,7 @@ func loneWith(p *vm.Program, data []private.Datum) *vm.Agent {
 	a := vm.New(p)
 	for i, space := range p.Spaces {
 		at := slices.IndexFunc(data, func(d private.Datum) bool { return d.Name == space.Name && d.Type == space.Type })
-		if at >= 0 && !space.Boxed {
+		if at >= 0 && !space.Own {
 			first, _ := data[at].Chunk(0)
 			a.SetSpace(uint8(i+1), first)
 		}

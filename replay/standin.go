@@ -164,7 +164,7 @@ func (r *Recording) instance(frame int, agent statetree.Entity, after bool) (*st
 	host.Self, host.Client, host.Logger = value.Entity(cmp.Or(agent, s.Self)), s.Client, slog.New(slog.DiscardHandler)
 	data := s.Populations[populationOf(agent)].Data
 	for i, space := range p.Spaces {
-		if space.Boxed {
+		if space.Own {
 			continue
 		}
 		t := p.Universe.Of(space.Type)

@@ -13,7 +13,7 @@ import (
 type Source struct {
 	First  unsafe.Pointer
 	Stride uintptr // zero where all share one
-	// Records serves in place of First and Stride for records that lie anywhere.
+	// Records serves in place of First for records that lie anywhere. Stride is then not zero.
 	Records *[simd.Size]unsafe.Pointer
 }
 
@@ -56,6 +56,8 @@ type instruction struct {
 	*op
 	a, b   simd.Operand
 	column *simd.Column
+	// uniform says that its value is the same for all agents, so that it is worked out once.
+	uniform bool
 }
 
 // NewEvaluator makes an evaluator that reads whatever chunk describes at the time.
@@ -111,21 +113,41 @@ func (e *Evaluator) schedule(id ID) simd.Operand {
 	if !o.isBool {
 		in.column = &e.columns[e.used]
 		e.operands[id] = in.column.Operand()
+		if in.uniform = e.isUniform(&in); in.uniform {
+			e.operands[id] = in.column.AsConstant()
+		}
 		e.used++
 	}
 	e.pending = append(e.pending, in)
 	return e.operands[id]
 }
 
-// Run works out what is wanted.
-func (e *Evaluator) Run() {
+func (e *Evaluator) isUniform(in *instruction) bool {
+	switch in.op.op {
+	case formula.Load:
+		return e.chunk.Spaces[in.place.Space].Stride == 0
+	case formula.Client:
+		return true
+	case formula.Self, formula.Elapsed, formula.If:
+		return false
+	default:
+		return in.a.IsConstant() && in.b.IsConstant()
+	}
+}
+
+// Run works out what is wanted, and reports whether there was anything.
+func (e *Evaluator) Run() (some bool) {
+	some = len(e.pending) > 0
 	for first := 0; first < e.chunk.Count && len(e.pending) > 0; first += simd.Tile {
 		for i := range e.pending {
-			e.run(&e.pending[i], first)
+			if in := &e.pending[i]; first == 0 || !in.uniform {
+				e.run(in, first)
+			}
 		}
 	}
 	e.pending, e.used = e.pending[:0], 0
 	e.pass++
+	return some
 }
 
 func (e *Evaluator) bits(mask, first int) *simd.Bits {
@@ -136,6 +158,9 @@ func (e *Evaluator) run(in *instruction, first int) {
 	switch in.op.op {
 	case formula.Load:
 		from, count := &e.chunk.Spaces[in.place.Space], min(e.chunk.Count-first, simd.Tile)
+		if in.uniform {
+			count = len(simd.Constant{})
+		}
 		if offset := uintptr(in.place.Offset); from.Records != nil {
 			in.column.GatherFrom(in.place.Repr, from.Records[first:][:count], offset)
 		} else {

@@ -116,6 +116,8 @@ func (b *builder) plan() *Plan {
 	for step := plan.Full; step != nil; step = step.Next {
 		if step.Kind == Expect {
 			plan.expects = append(plan.expects, step)
+		} else if step.Constant {
+			plan.Constants = append(plan.Constants, step.Task)
 		}
 	}
 	plan.shorten(Timer, Checkpoint, Expect)

@@ -15,6 +15,8 @@ type Plan struct {
 	// Full is where any update can start.
 	Full *Step
 	ID   uint16
+	// Constants has the tasks of its Constant steps.
+	Constants []*vm.Task
 
 	// ticks is where step 4 begins, and quietTicks the same within Quiet.
 	ticks, quietTicks *Step

@@ -34,7 +34,9 @@ type Step struct {
 	Kind Kind
 	Want bool
 	// Unsettles says that the step may set a timer or change which plan applies.
-	Unsettles  bool
+	Unsettles bool
+	// Constant says that a Tick's data stays as its template has it, unless the task itself writes to it.
+	Constant   bool
 	Next, Else *Step
 	// Reads has a bit for each space of the host's that the step reads, and Busy if that is not all.
 	Reads uint64
@@ -51,6 +53,9 @@ type Step struct {
 	// general returns nil if it has finished the update. The answer is that of a Tick.
 	general func(a *vm.Agent, answer vm.Status) *Step
 }
+
+// MaxConstant is the size of the largest data for which a step is Constant.
+const MaxConstant = 32
 
 // Busy is set in Reads by a step that acts, or reads what can change unannounced. No space has that bit.
 const Busy = 1

@@ -28,7 +28,7 @@ func SupplyZeroes(a *vm.Agent) {
 // ShareSpaces gives a lone agent the records and services of one whose program is the same or longer.
 func ShareSpaces(a, from *vm.Agent) {
 	for i, space := range a.Program().Spaces {
-		if n := uint8(i + 1); !space.Boxed {
+		if n := uint8(i + 1); !space.Own {
 			a.SetSpace(n, from.SpaceAt(n))
 		}
 	}

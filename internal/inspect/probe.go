@@ -45,11 +45,13 @@ func (m *Moment) Agent() *vm.Agent { return m.agent }
 // Size is roughly the memory that the copy takes.
 func (m *Moment) Size() int {
 	const overhead = 512
-	size := overhead + int(m.agent.Program().BlockSize)
-	for _, space := range m.agent.Program().Spaces {
-		if space.Boxed {
-			size += int(m.agent.Program().Boxed.Size())
-		} else if !space.Service {
+	p := m.agent.Program()
+	size := overhead + int(p.BlockSize) + 8*p.ParamWords
+	if p.Boxed != nil {
+		size += int(p.Boxed.Size())
+	}
+	for _, space := range p.Spaces {
+		if !space.Own && !space.Service {
 			size += int(space.Type.Size())
 		}
 	}
@@ -144,7 +146,7 @@ func (p *Probe) Copy(a *vm.Agent) *Moment {
 	twin.Side = &vm.Side{}
 	for i, space := range program.Spaces {
 		switch n, at := uint8(i+1), a.SpaceAt(uint8(i+1)); {
-		case space.Boxed || at == nil:
+		case space.Own || at == nil:
 		case space.Service:
 			twin.SetSpace(n, at)
 		default:

@@ -21,9 +21,6 @@ type keys struct {
 	forms  map[*value.Type]*form.Form // of the fields of events, and of arguments
 	vars   []cell                     // of all the trees at the top
 	entity *form.Form
-	// boxed is the type of the data that holds pointers, or nil.
-	boxed      *value.Type
-	boxedSpace uint8
 	// shares says that some value needs more than an assignment to be copied.
 	shares bool
 	// restores says that some node has a Restored hook.
@@ -74,9 +71,6 @@ func deriveKeys(p *vm.Program) any {
 	m := keyMaker{k, &p.Universe.Tags, form.NewMaker(p.Universe), map[*value.Type]*nodeData{}}
 	k.vars = m.cellsOf(slices.DeleteFunc(slices.Clone(p.Variables), func(v *vm.Variable) bool { return v.Param }))
 	k.entity = m.forms.Of(value.EntityType)
-	if at := slices.IndexFunc(p.Spaces, func(s vm.Space) bool { return s.Boxed }); at >= 0 {
-		k.boxed, k.boxedSpace = value.Opaque(p.Boxed), uint8(at+1)
-	}
 	for _, shape := range p.Shapes {
 		for _, field := range shape.Fields {
 			k.forms[field.Type] = m.forms.Of(field.Type)

@@ -13,7 +13,7 @@ import (
 // Install gives the agent the memory of one that was rebuilt for its program. Repair must follow.
 func Install(a *vm.Agent, r *Rebuilt) {
 	cancelForRestore(a)
-	copyMemory(a, r.agent)
+	a.CopyMemory(r.agent)
 	copySide(a, r.agent.Side)
 	a.Now, a.FastPlan, a.Wake = r.agent.Now, nil, 0
 	if cursor := pool.CursorOf(a); cursor != nil {

@@ -17,7 +17,7 @@ import (
 // handles die, and it keeps its tracer and its surroundings.
 func Copy(a, from *vm.Agent) error {
 	cancelForRestore(a)
-	copyMemory(a, from)
+	a.CopyMemory(from)
 	copySide(a, from.Side)
 	// The plan goes with the memory that it was chosen for, so a rollback stays on the fast path.
 	a.FastPlan, a.Now, a.Wake, a.Dt, a.Updates = from.FastPlan, from.Now, from.Wake, from.Dt, from.Updates
@@ -27,17 +27,9 @@ func Copy(a, from *vm.Agent) error {
 // Forget makes an agent of a crowd one that has not started, and calls no node.
 func Forget(a *vm.Agent) {
 	cancelWatchers(a, vm.ReasonDiscarded)
-	copyMemory(a, pool.CursorOf(a).Pool().Prototype())
+	a.CopyMemory(pool.CursorOf(a).Pool().Prototype())
 	copySide(a, nil)
 	a.FastPlan = nil
-}
-
-func copyMemory(a, from *vm.Agent) {
-	p := a.Program()
-	vm.CopyBytes(a.Block, from.Block, p.BlockSize)
-	if k := keysOf(p); k.boxed != nil {
-		k.boxed.Copy(a.SpaceAt(k.boxedSpace), from.SpaceAt(k.boxedSpace))
-	}
 }
 
 func copySide(a *vm.Agent, from *vm.Side) {

@@ -4,6 +4,7 @@ package pool
 // ChunkSize blocks of the pool's size, and boxed for as many of its boxed type.
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
@@ -16,10 +17,7 @@ import (
 // records should fit in a core's own cache.
 const ChunkSize = vm.SeatCount
 
-const (
-	words    = ChunkSize / 64 // of a mask
-	alarmRow = 16
-)
+const alarmRow = simd.Row
 
 type chunk struct {
 	index  int
@@ -30,12 +28,15 @@ type chunk struct {
 	vm.Seats
 
 	// These are made when the first agent needs them.
-	sides *[ChunkSize]*vm.Side
-	paces *[ChunkSize]pace
+	params unsafe.Pointer // until then, all have the prototype's
+	sides  *[ChunkSize]*vm.Side
+	paces  *[ChunkSize]pace
 
+	// changed has the agents of a lane for whom some row that it ticks has other data than its template.
+	changed                                                simd.Mask
 	running, awake, unstarted, starting, paced, skipsTurns simd.Mask
 
-	// No sleeper's alarm comes before these, in each row of agents and in the
+	// No running agent's alarm comes before these, in each row of agents and in the
 	// whole chunk. So a step that wakes nobody costs one comparison.
 	rowAlarm   [ChunkSize / alarmRow]time.Duration
 	firstAlarm time.Duration
@@ -49,18 +50,19 @@ type schedule struct {
 	lane [ChunkSize]uint16
 }
 
-func (s *schedule) alarms() *[ChunkSize]int64 { return (*[ChunkSize]int64)(unsafe.Pointer(&s.alarm)) }
-
 func (p *Pool) newChunk(index int) *chunk {
 	first := index * ChunkSize
 	ch := &chunk{
 		index:    index,
-		blocks:   unsafe.Pointer(unsafe.SliceData(make([]uint64, ChunkSize*p.blockSize/8))),
+		blocks:   newWords(ChunkSize * p.blockSize),
 		schedule: new(schedule),
 		Seats: vm.Seats{
 			FirstSlot: first, FirstEntity: value.Entity(p.Number)*maxSlots + value.Entity(first),
-			Started: new([ChunkSize]time.Duration), Generation: new([ChunkSize]uint32),
+			FirstStarted: p.now, Generation: new([ChunkSize]uint32),
 		},
+	}
+	for i := range ch.alarm {
+		ch.alarm[i] = vm.Never
 	}
 	if p.boxed != nil {
 		ch.boxed = p.boxed.NewList(ChunkSize).Data
@@ -98,48 +100,63 @@ func (p *Pool) blockAt(ch *chunk, i uint16) unsafe.Pointer {
 	return unsafe.Add(ch.blocks, uintptr(i)*p.blockSize)
 }
 
+func (p *Pool) usualParams() unsafe.Pointer { return p.prototype.SpaceAt(p.program.ParamsSpace) }
+
+func (p *Pool) paramsAt(ch *chunk, i uint16) unsafe.Pointer {
+	return unsafe.Add(ch.params, uintptr(i)*p.paramsSize)
+}
+
+// needParams gives each agent of a chunk params of its own.
+func (p *Pool) needParams(ch *chunk) {
+	if ch.params == nil {
+		ch.params = newWords(ChunkSize * p.paramsSize)
+		for i := range uint16(ChunkSize) {
+			vm.CopyBytes(p.paramsAt(ch, i), p.usualParams(), p.paramsSize)
+		}
+	}
+}
+
+func newWords(size uintptr) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8)))
+}
+
+func (ch *chunk) setStarted(i uint16, at time.Duration) {
+	if ch.Started == nil && at != ch.FirstStarted {
+		ch.Started = (*[ChunkSize]time.Duration)(slices.Repeat([]time.Duration{ch.FirstStarted}, ChunkSize))
+	}
+	if ch.Started != nil {
+		ch.Started[i] = at
+	}
+}
+
 func (p *Pool) copyPrototype(ch *chunk, i uint16) {
 	vm.CopyBytes(p.blockAt(ch, i), p.prototype.Block, p.program.BlockSize)
+	if ch.params != nil {
+		vm.CopyBytes(p.paramsAt(ch, i), p.usualParams(), p.paramsSize)
+	}
 	if p.boxed != nil {
-		p.boxed.Copy(unsafe.Add(ch.boxed, uintptr(i)*p.boxed.Size), p.prototype.SpaceAt(p.boxedSpace))
+		p.boxed.Copy(unsafe.Add(ch.boxed, uintptr(i)*p.boxed.Size), p.prototype.SpaceAt(p.program.BoxedSpace))
 	}
 }
 
-func (ch *chunk) sleep(i uint16) {
+func (ch *chunk) setAlarm(i uint16, alarm time.Duration) {
 	i %= ChunkSize
-	ch.awake.Unset(i)
-	alarm, row := ch.alarm[i], &ch.rowAlarm[i/alarmRow]
-	*row, ch.firstAlarm = min(*row, alarm), min(ch.firstAlarm, alarm)
+	row := &ch.rowAlarm[i/alarmRow]
+	ch.alarm[i], *row, ch.firstAlarm = alarm, min(*row, alarm), min(ch.firstAlarm, alarm)
 }
 
-// wakeSleepers wakes the sleepers whose time has come.
-func (ch *chunk) wakeSleepers(now time.Duration) {
+func (ch *chunk) sleep(i uint16) { ch.awake.Unset(i) }
+
+// ring finds the agents whose alarm has come, and wakes them.
+func (ch *chunk) ring(now time.Duration, due *simd.Mask) {
 	if now < ch.firstAlarm {
+		*due = simd.Mask{}
 		return
 	}
-	first := vm.Never
-	for row := range &ch.rowAlarm {
-		if ch.rowAlarm[row] <= now {
-			ch.wakeRow(uint(row), now)
-		}
-		first = min(first, ch.rowAlarm[row])
-	}
-	ch.firstAlarm = first
-}
-
-func (ch *chunk) wakeRow(row uint, now time.Duration) {
-	word, shift := row*alarmRow/64%words, row*alarmRow%64
-	asleep := (ch.running[word] &^ ch.awake[word]) >> shift
-	// Which alarms are due is a toss-up, so this goes by masks and has no branch.
-	next, due := vm.Never, uint64(0)
-	for bit, alarm := range (*[alarmRow]time.Duration)(ch.alarm[row*alarmRow:]) {
-		later := uint64(now-alarm) >> 63
-		sleeps := asleep >> (bit % alarmRow) & 1
-		due |= sleeps &^ later << (bit % alarmRow)
-		next = min(next, alarm|time.Duration((sleeps&later-1)>>1))
-	}
-	ch.awake[word] |= due << shift
-	ch.rowAlarm[row] = next
+	alarms, rows := (*[ChunkSize]int64)(unsafe.Pointer(&ch.alarm)), (*[ChunkSize / alarmRow]int64)(unsafe.Pointer(&ch.rowAlarm))
+	ch.firstAlarm = time.Duration(due.AtMost(alarms, rows, int64(now)))
+	due.Intersect(&ch.running)
+	ch.awake.Add(due)
 }
 
 // signal has those who have received the signal with a number.

@@ -43,18 +43,31 @@ func (p *Pool) copyChunk(to, from *chunk, used int) {
 	if p.boxed != nil {
 		p.boxed.CopyList(value.List{Data: to.boxed}, value.List{Data: from.boxed, Len: used})
 	}
-	*to.schedule, *to.Started = *from.schedule, *from.Started
+	if from.params != nil {
+		p.needParams(to)
+		vm.CopyBytes(to.params, from.params, ChunkSize*p.paramsSize)
+	} else {
+		to.params = nil
+	}
+	*to.schedule, to.Started, to.FirstStarted, to.changed = *from.schedule, copied(to.Started, from.Started), from.FirstStarted, from.changed
 	p.copySides(to, from)
 	*to.Generation = *from.Generation
-	if from.paces != nil {
-		if to.paces == nil {
-			to.paces = new([ChunkSize]pace)
-		}
-		*to.paces = *from.paces
-	}
+	to.paces = copied(to.paces, from.paces)
 	to.Signals = append(to.Signals[:0], from.Signals...)
 	to.running, to.awake, to.unstarted, to.starting, to.paced = from.running, from.awake, from.unstarted, from.starting, from.paced
 	to.skipsTurns, to.rowAlarm, to.firstAlarm = from.skipsTurns, from.rowAlarm, from.firstAlarm
+}
+
+// copied is a copy of from, in the room of to if there is any. It is nil for nil.
+func copied[T any](to, from *T) *T {
+	if from == nil {
+		return nil
+	}
+	if to == nil {
+		to = new(T)
+	}
+	*to = *from
+	return to
 }
 
 // copySides must come before the generations are copied. From may be nil.
@@ -102,10 +115,11 @@ func (p *Pool) Put(slot int, own *vm.Side, fill func(*vm.Agent)) {
 	a.Side, a.Now = own, p.now
 	fill(a)
 	p.reader.wasPaused = false
+	p.reader.keepParams()
 	p.reader.store(false)
 	p.count++
 	if ch.running.Has(i) {
-		*ch.wakeOf(i) = 0
+		ch.disturb(i)
 	}
 }
 
@@ -118,7 +132,7 @@ func (p *Pool) Inherit(old *Pool, slot int, fill func(*vm.Agent)) {
 		to.pace(i, from.paces[i].last).interval = from.paces[i].interval
 	}
 	if old.keepsOwnBeat(from, i) && to.running.Has(i) && !from.awake.Has(i) {
-		to.alarm[i] = from.alarm[i]
+		to.setAlarm(i, from.alarm[i])
 		to.sleep(i)
 	}
 }
@@ -170,7 +184,8 @@ func (c *Cursor) CarryOn(old *Cursor) { c.Transitions, c.agent.Host().Reloaded =
 // Installed follows giving the agent other memory, with which it has run for so long.
 func (c *Cursor) Installed(elapsed time.Duration) {
 	ch, i := c.chunk, c.At
-	ch.Started[i], ch.lane[i], c.Touched = c.agent.Now-elapsed, 0, true
+	ch.lane[i], c.Touched = 0, true
+	ch.setStarted(i, c.agent.Now-elapsed)
 	if c.agent.Status() == vm.Unset && !ch.unstarted.Has(i) {
 		ch.unstarted.Set(i)
 		c.pool.unstarted++

@@ -25,6 +25,10 @@ type Cursor struct {
 	moving  []moving
 	lead    moving
 	further []moving
+	// forNodes says that a node may look at one of the further ones. Only expressions read params.
+	forNodes bool
+	// params stands in for those of an agent that has the usual ones, so that the host can write to it.
+	params  unsafe.Pointer
 	nowhere unsafe.Pointer // what lead sets when there is none
 	// scattered says that some column cannot be walked by its stride alone.
 	scattered bool
@@ -41,6 +45,7 @@ type Cursor struct {
 	lanes   *lanes       // nil for a cursor that does not step, or has no plans
 	batch   batchState
 	slots   *simd.List
+	due     simd.Mask // those of the chunk whose alarm has come
 	updated simd.Mask // those of the chunk whose signals this step uses up
 }
 
@@ -71,6 +76,10 @@ func (p *Pool) newReader(host vm.Host) *Cursor {
 	spaces := make([]unsafe.Pointer, len(p.program.Spaces)+16)
 	c.agent = vm.Visitor(&host, unsafe.Pointer(&spaces[0]))
 	c.spaces[0].Stride, c.moving = p.blockSize, make([]moving, 0, len(p.Sources))
+	if p.paramsSize > 0 {
+		c.params = newWords(p.paramsSize)
+		vm.CopyBytes(c.params, p.usualParams(), p.paramsSize)
+	}
 	if p.plans != nil {
 		c.plans = p.plans.ByID
 	}
@@ -89,30 +98,60 @@ func CursorOf(a *vm.Agent) (c *Cursor) {
 func (c *Cursor) Pool() *Pool { return c.pool }
 
 // open moves to a chunk, and asks the host where its values lie now.
-func (c *Cursor) open(ch *chunk) {
+func (c *Cursor) open(ch *chunk) { c.openWith(ch, c.pool.Sources) }
+
+// openWith moves to a chunk, with the agents' own spaces and those of the host's that have a source.
+func (c *Cursor) openWith(ch *chunk, sources []Source) {
 	p := c.pool
 	c.chunk, c.Seats, c.moving, c.scattered, c.spaces[0].First = ch, &ch.Seats, c.moving[:0], false, ch.blocks
-	used := p.used(ch)
-	for i := range p.Sources {
-		source, space := &p.Sources[i], uint8(i+1)
-		own, count := &c.spaces[space], 0
-		switch {
-		case p.program.Spaces[i].Boxed:
-			own.First, own.Stride, count = ch.boxed, p.boxed.Size, ChunkSize
+	for i := range sources {
+		switch source := &sources[i]; {
 		case source.Chunk != nil:
-			own.First, count = source.Chunk(ch.index)
-			if own.Stride = source.Stride; own.Stride == 0 {
-				c.agent.SetSpace(space, own.First)
-				continue
-			}
-		case source.At == nil:
-			continue // optional, and absent
+			first, count := source.Chunk(ch.index)
+			c.locate(uint8(i+1), first, source.Stride, count)
+		case source.At != nil:
+			c.locate(uint8(i+1), nil, 1, 0)
 		}
-		c.moving, c.scattered = append(c.moving, moving{*own, c.agent.SpaceSlot(space), count, space}), c.scattered || count < used
 	}
-	if c.lead, c.further = (moving{pointer: &c.nowhere}), c.moving; len(c.moving) > 0 && c.moving[0].Records == nil {
-		c.lead, c.further = c.moving[0], c.moving[1:]
+	if p.boxed != nil {
+		c.locate(p.program.BoxedSpace, ch.boxed, p.boxed.Size, ChunkSize)
 	}
+	forNodes := len(c.moving)
+	if ch.params != nil {
+		c.locate(p.program.ParamsSpace, ch.params, p.paramsSize, ChunkSize)
+	} else if c.params != nil {
+		c.locate(p.program.ParamsSpace, c.params, 0, 1)
+	}
+	c.lead, c.further, c.forNodes = moving{pointer: &c.nowhere}, c.moving, forNodes > 0
+	if len(c.moving) > 0 && c.moving[0].First != nil {
+		c.lead, c.further, c.forNodes = c.moving[0], c.moving[1:], forNodes > 1
+	}
+}
+
+// locate says where count agents have a space. With no stride they share it.
+func (c *Cursor) locate(space uint8, first unsafe.Pointer, stride uintptr, count int) {
+	own := &c.spaces[space]
+	own.First, own.Stride = first, stride
+	if stride == 0 {
+		c.agent.SetSpace(space, first)
+		return
+	}
+	c.moving = append(c.moving, moving{*own, c.agent.SpaceSlot(space), count, space})
+	c.scattered = c.scattered || count < c.pool.used(c.chunk)
+}
+
+// keepParams follows anything that may have changed the agent's params.
+func (c *Cursor) keepParams() {
+	if p := c.pool; c.params != nil && !sameBytes(c.params, p.usualParams(), p.paramsSize) {
+		p.needParams(c.chunk)
+		vm.CopyBytes(p.paramsAt(c.chunk, c.At), c.params, p.paramsSize)
+		vm.CopyBytes(c.params, p.usualParams(), p.paramsSize)
+		c.agent.SetSpace(p.program.ParamsSpace, p.paramsAt(c.chunk, c.At))
+	}
+}
+
+func sameBytes(a, b unsafe.Pointer, size uintptr) bool {
+	return unsafe.String((*byte)(a), size) == unsafe.String((*byte)(b), size)
 }
 
 // point and pointFurther move to an agent whose records are known. They are two so that each can be inlined.
@@ -129,7 +168,7 @@ func (c *Cursor) pointFurther(i uint16) {
 }
 
 func (c *Cursor) restartClock() {
-	c.chunk.Started[c.At] = c.agent.Now
+	c.chunk.setStarted(c.At, c.agent.Now)
 	if c.chunk.paced.Has(c.At) {
 		c.chunk.paces[c.At].last = c.agent.Now
 		if c.agent.Side != nil {

@@ -24,7 +24,7 @@ func (c *Cursor) load(i uint16) {
 		c.pointFurther(i)
 		return
 	}
-	c.At, a.Block, a.FastPlan, a.Wake = i, p.blockAt(ch, i), nil, *ch.wakeOf(i)
+	c.At, a.Block, a.FastPlan, a.Wake = i, p.blockAt(ch, i), nil, ch.wakeOf(i)
 	c.before = a.Status()
 	if ch.sides != nil && ch.sides[i] != nil {
 		a.Side = ch.sides[i]
@@ -76,7 +76,8 @@ func (c *Cursor) store(mayRest bool) {
 		c.storeRare(mayRest)
 		return
 	}
-	ch.lane[i], ch.alarm[i] = c.laneOf(), a.Wake
+	c.setLane(c.plan())
+	ch.setAlarm(i, a.Wake)
 	c.schedule(mayRest)
 }
 
@@ -89,11 +90,20 @@ func (c *Cursor) plan() *fast.Plan {
 	return fast.Following(a)
 }
 
-func (c *Cursor) laneOf() uint16 {
-	if plan := c.plan(); plan != nil {
-		return plan.ID
+// setLane gives the agent the lane of a plan, or none for nil.
+func (c *Cursor) setLane(plan *fast.Plan) {
+	ch, i := c.chunk, c.At%ChunkSize
+	ch.lane[i] = 0
+	if plan == nil {
+		return
 	}
-	return 0
+	ch.lane[i] = plan.ID
+	ch.changed.Unset(i)
+	for _, t := range plan.Constants {
+		if !t.HasTemplate(&c.agent) {
+			ch.changed.Set(i)
+		}
+	}
 }
 
 func (c *Cursor) schedule(mayRest bool) {
@@ -112,7 +122,7 @@ func (c *Cursor) storeRare(mayRest bool) {
 	if a.Status() != vm.Running {
 		ch.running.Unset(i)
 		ch.awake.Unset(i)
-		ch.alarm[i] = vm.Never
+		ch.setAlarm(i, vm.Never)
 		return
 	}
 	ch.running.Set(i)
@@ -125,7 +135,7 @@ func (c *Cursor) storeRare(mayRest bool) {
 	}
 	switch {
 	case paused:
-		ch.alarm[i] = vm.Never // resuming disturbs it, so its wake is not needed
+		ch.setAlarm(i, vm.Never) // resuming disturbs it, so its wake is not needed
 		ch.sleep(i)
 	case ch.hasInterval(i):
 		if mayRest || c.wasPaused {
@@ -135,8 +145,9 @@ func (c *Cursor) storeRare(mayRest bool) {
 			ch.awake.Set(i)
 		}
 	default:
-		if ch.alarm[i] = wake; a.Side == nil && !ch.paced.Has(i) {
-			ch.lane[i] = c.laneOf()
+		ch.setAlarm(i, wake)
+		if a.Side == nil && !ch.paced.Has(i) {
+			c.setLane(c.plan())
 		}
 		c.schedule(mayRest)
 	}

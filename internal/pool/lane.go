@@ -9,7 +9,6 @@ package pool
 import (
 	"reflect"
 	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/column"
@@ -53,8 +52,14 @@ type lanes struct {
 	// one of them. Those that are waiting have been called since, and need new masks.
 	ready, parted, waiting []group
 	current                group
-	singles                []single
-	gone                   simd.Mask // those that have faulted
+	dense                  bool // much of the chunk is awake, and its records have yet to be read
+
+	// The agents of a group share one copy of a row's data for as long as none of them writes to it.
+	shared, template [fast.MaxConstant / 8]uint64
+	sharing          *vm.Task
+	unshared         simd.Mask
+	singles          []single
+	gone             simd.Mask // those that have faulted
 
 	// list has the members of listed, since a group is often called several times.
 	list   []uint16
@@ -90,22 +95,28 @@ func (l *lanes) listOf(members *simd.Mask) []uint16 {
 }
 
 // stepLanes updates the agents of the chunk that are awake.
-func (c *Cursor) stepLanes() {
+func (c *Cursor) stepLanes(due *simd.Mask) {
 	l, ch := c.lanes, c.chunk
 	awake, alone := ch.awake, simd.Mask{}
 	c.findRecords(&awake, &alone)
 	l.gone, l.singles = simd.Mask{}, l.singles[:0]
 	c.join()
-	due := c.dueAmong(&awake, c.pool.now)
-	awake.Remove(&due)
+	if l.dense = awake.Count() >= minColumn; !l.dense {
+		c.prefetchAgents(l.listOf(&awake))
+	}
+	due.Intersect(&awake)
+	awake.Remove(due)
 	c.sort(&awake, &alone, false)
 	if due.Count() >= minTimed {
-		disturbed := c.dueAmong(&due, 0)
-		due.Remove(&disturbed)
-		awake.Add(&disturbed)
-		c.sort(&due, &alone, true)
+		for _, i := range l.listOf(due) {
+			if ch.alarm[i%ChunkSize] == 0 { // it has been disturbed
+				due.Unset(i)
+				awake.Set(i)
+			}
+		}
+		c.sort(due, &alone, true)
 	}
-	awake.Add(&due)
+	awake.Add(due)
 	c.queue(&awake, nil, 0)
 	for len(l.waiting) > 0 {
 		c.round()
@@ -117,23 +128,6 @@ func (c *Cursor) stepLanes() {
 	if !alone.Empty() {
 		c.each(c.prefetchSides(l.listOf(&alone)), (*Cursor).update)
 	}
-}
-
-// dueAmong is the agents whose alarm is no later than now.
-func (c *Cursor) dueAmong(agents *simd.Mask, now time.Duration) (due simd.Mask) {
-	if agents.Count() >= minColumn {
-		due.AtMost(c.chunk.alarms(), int64(now))
-		due.Intersect(agents)
-		return due
-	}
-	list := c.lanes.listOf(agents)
-	c.prefetchAgents(list)
-	for _, i := range list {
-		if c.chunk.alarm[i%ChunkSize] <= now {
-			due.Set(i)
-		}
-	}
-	return due
 }
 
 // sort has each lane wait as a group, in the order of their plans. It leaves in agents those that it has not come to.
@@ -198,7 +192,10 @@ func (c *Cursor) round() {
 			l.demand[test.Holds] = 0
 		}
 	}
-	l.columns.Run()
+	if !l.columns.Run() && l.dense {
+		c.prefetchRecords()
+	}
+	l.dense = false
 	for i := range l.ready {
 		c.follow(&l.ready[i])
 		for last := len(l.parted) - 1; last >= 0; last = len(l.parted) - 1 {
@@ -315,7 +312,8 @@ func (c *Cursor) storeSingle(reads uint64) {
 		c.join()
 		return
 	}
-	ch.lane[i], ch.alarm[i] = plan.ID, a.Wake
+	c.setLane(plan)
+	ch.setAlarm(i, a.Wake)
 	if announced := c.pool.announced; reads&^announced == 0 || plan.Waits(a, announced) {
 		ch.sleep(i)
 	}

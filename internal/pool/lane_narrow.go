@@ -114,7 +114,7 @@ func (c *Cursor) input(op formula.Op, first int, into *simd.Column) {
 		case formula.Self:
 			into[n] = uint64(c.chunk.Entity(i))
 		case formula.Elapsed:
-			into[n] = uint64(c.pool.now - c.chunk.Started[i])
+			into[n] = uint64(c.pool.now - c.chunk.StartedAt(i))
 		default:
 			into[n] = client
 		}

@@ -33,12 +33,21 @@ func (ch *chunk) pace(i uint16, now time.Duration) *pace {
 
 func (ch *chunk) hasInterval(i uint16) bool { return ch.paced.Has(i) && ch.paces[i].interval > 0 }
 
-// wakeOf is where the agent's wake is kept.
-func (ch *chunk) wakeOf(i uint16) *time.Duration {
+// wakeOf is the agent's own wake, which a paced one keeps apart from its alarm.
+func (ch *chunk) wakeOf(i uint16) time.Duration {
 	if ch.paced.Has(i) {
-		return &ch.paces[i].wake
+		return ch.paces[i].wake
 	}
-	return &ch.alarm[i]
+	return ch.alarm[i]
+}
+
+// disturb sends an agent's next update to the general rules.
+func (ch *chunk) disturb(i uint16) {
+	if ch.paced.Has(i) {
+		ch.paces[i].wake = 0
+	} else {
+		ch.setAlarm(i, 0)
+	}
 }
 
 func (ch *chunk) paceAll(now time.Duration) {
@@ -77,7 +86,7 @@ func (p *Pool) SetInterval(slot int, interval time.Duration) {
 	case interval > 0:
 		p.rest(ch, i, false)
 	default:
-		ch.alarm[i] = own.wake
+		ch.setAlarm(i, own.wake)
 		ch.awake.Set(i)
 	}
 }
@@ -112,10 +121,10 @@ const recentSteps = 256
 // rest has an agent with an interval wait for its next turn or, if it is idle, skip turns until its wake.
 func (p *Pool) rest(ch *chunk, i uint16, idle bool) {
 	own := &ch.paces[i]
-	ch.alarm[i] = own.nextTurn(p.now, ch.slot(i))
+	ch.setAlarm(i, own.nextTurn(p.now, ch.slot(i)))
 	if idle && own.wake > ch.alarm[i] && !p.skipping { // turns are taken only in whole steps
 		ch.skipsTurns.Set(i)
-		ch.alarm[i] = own.wake
+		ch.setAlarm(i, own.wake)
 	}
 	ch.sleep(i)
 }
@@ -150,7 +159,8 @@ func (p *Pool) turnOf(ch *chunk, i uint16) time.Duration {
 func (p *Pool) resumeTurns(ch *chunk, i uint16, now time.Duration) {
 	if ch.skipsTurns.Has(i) {
 		own := &ch.paces[i]
-		own.last, ch.alarm[i] = p.lastUpdate(ch, i, now), own.nextTurn(now, ch.slot(i))
+		own.last = p.lastUpdate(ch, i, now)
+		ch.setAlarm(i, own.nextTurn(now, ch.slot(i)))
 		ch.skipsTurns.Unset(i)
 		ch.sleep(i)
 	}

@@ -2,7 +2,6 @@ package pool
 
 import (
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -49,7 +48,7 @@ type Source struct {
 // Options say how a pool's agents are run.
 type Options struct {
 	Number  int      // its place in its world
-	Sources []Source // by space, from space 1; zero for one that is boxed or absent
+	Sources []Source // by space, from space 1; zero for one that is the agent's own, or absent
 	// InOrder runs agents one by one in the order of their slots, because what
 	// one does can be seen by the next.
 	InOrder bool
@@ -64,7 +63,7 @@ type Pool struct {
 	program    *vm.Program
 	prototype  *vm.Agent
 	boxed      *value.Type
-	boxedSpace uint8
+	paramsSize uintptr
 	blockSize  uintptr
 	plans      *fast.Plans // nil while the fast paths are off
 	// announced has a bit for each space whose changes the host announces.
@@ -106,9 +105,9 @@ type Pool struct {
 func New(prototype *vm.Agent, options Options, now time.Duration) *Pool {
 	program := prototype.Program()
 	p := &Pool{Options: options, program: program, prototype: prototype, blockSize: 8 * uintptr(program.BlockWords()), now: now}
+	p.paramsSize = 8 * uintptr(program.ParamWords)
 	if program.Boxed != nil {
 		p.boxed = value.Opaque(program.Boxed)
-		p.boxedSpace = uint8(1 + slices.IndexFunc(program.Spaces, func(s vm.Space) bool { return s.Boxed }))
 	}
 	for _, t := range program.Tasks[1:] {
 		p.hearsSignals = p.hearsSignals || t.Ticking == vm.TickOnEvents
@@ -175,7 +174,7 @@ func (p *Pool) Add() (slot int, err error) {
 	ch, i := p.locate(slot)
 	p.copyPrototype(ch, i)
 	ch.Generation[i]++
-	ch.Started[i] = p.now
+	ch.setStarted(i, p.now)
 	ch.unstarted.Set(i)
 	p.count++
 	p.unstarted++

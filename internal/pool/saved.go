@@ -165,7 +165,7 @@ func (p *Pool) SetSchedule(slot int, s Schedule) {
 		ch.pace(i, p.now-s.Behind).interval = s.Interval
 	}
 	if s.Asleep && ch.running.Has(i) && p.keepsOwnBeat(ch, i) {
-		ch.alarm[i] = max(s.Alarm, 0)
+		ch.setAlarm(i, max(s.Alarm, 0))
 		ch.sleep(i)
 	}
 }
@@ -181,7 +181,7 @@ func (p *Pool) HeedSignals(slot int) {
 	ch, i := p.locate(slot)
 	for n := 0; n < len(ch.Signals) && p.hearsSignals && ch.running.Has(i); n++ {
 		if ch.signal(n).Has(i) {
-			*ch.wakeOf(i) = 0
+			ch.disturb(i)
 		}
 	}
 }

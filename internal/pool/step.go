@@ -14,7 +14,8 @@ import (
 func (c *Cursor) Step(index int) {
 	p := c.pool
 	ch := p.chunks[index]
-	if ch.wakeSleepers(p.now); ch.paces != nil {
+	due := &c.due
+	if ch.ring(p.now, due); ch.paces != nil {
 		p.awaitTurns(ch)
 	}
 	if ch.awake.Empty() && ch.starting.Empty() {
@@ -24,12 +25,13 @@ func (c *Cursor) Step(index int) {
 	if !ch.starting.Empty() {
 		c.each(ch.starting.List(c.slots), (*Cursor).start)
 		ch.starting = simd.Mask{}
+		ch.ring(p.now, due) // some may have a timer due already
 	}
 	c.updated = ch.awake
 	if c.lanes == nil || c.Profile != nil {
 		c.each(ch.awake.List(c.slots), (*Cursor).update)
 	} else {
-		c.stepLanes()
+		c.stepLanes(due)
 	}
 	for n := range ch.Signals {
 		ch.signal(n).Remove(&c.updated)
@@ -223,7 +225,7 @@ func (p *Pool) Signal(slot, number int) {
 	ch.note(i, number)
 	p.Rouse(slot)
 	if p.hearsSignals && ch.running.Has(i) {
-		*ch.wakeOf(i) = 0
+		ch.disturb(i)
 	}
 }
 

@@ -5,7 +5,6 @@ package pool
 import (
 	"iter"
 
-	"github.com/statetree-go/statetree/internal/column"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -21,13 +20,14 @@ func (c *Cursor) Visit(slot int, use func(*vm.Agent)) {
 	c.load(i)
 	defer func() {
 		c.OnLoan = false
+		c.keepParams()
 		if c.agent.Status() != vm.Unset {
 			c.pool.leaveQueue(ch, i)
 		}
 		changed := c.Touched || c.agent.WentGeneral || c.wasPaused
 		c.store(!awake && (!changed || ch.hasInterval(i)))
 		if turn != vm.Never && ch.running.Has(i) && !c.agent.Paused() {
-			ch.alarm[i] = turn
+			ch.setAlarm(i, turn)
 			ch.sleep(i)
 		}
 	}()
@@ -41,7 +41,7 @@ func (c *Cursor) VisitQuietly(slot int, use func(*vm.Agent)) {
 	asleep, alarm := !ch.awake.Has(i), ch.alarm[i]
 	c.Visit(slot, use)
 	if asleep && c.pool.Driven && ch.paced.Has(i) && !ch.hasInterval(i) && ch.running.Has(i) && !c.agent.Paused() {
-		ch.alarm[i] = min(alarm, ch.paces[i].wake)
+		ch.setAlarm(i, min(alarm, ch.paces[i].wake))
 		ch.sleep(i)
 	}
 }
@@ -76,10 +76,7 @@ func (p *Pool) Peek(slot int) *vm.Agent {
 	}
 	c := p.reader
 	ch, i := p.locate(slot)
-	c.chunk, c.Seats, c.spaces[0].First, c.lead = ch, &ch.Seats, ch.blocks, moving{pointer: &c.nowhere}
-	if p.boxed != nil {
-		c.lead = moving{pointer: c.agent.SpaceSlot(p.boxedSpace), Source: column.Source{First: ch.boxed, Stride: p.boxed.Size}}
-	}
+	c.openWith(ch, nil)
 	c.load(i)
 	return &c.agent
 }

@@ -35,6 +35,12 @@ type Operand struct {
 // Operand reads the column.
 func (c *Column) Operand() Operand { return Operand{unsafe.Pointer(c), unsafe.Sizeof(Constant{})} }
 
+// AsConstant reads a column whose first values stand for all.
+func (c *Column) AsConstant() Operand { return Operand{first: unsafe.Pointer(c)} }
+
+// IsConstant reports whether every agent has the same value.
+func (o Operand) IsConstant() bool { return o.step == 0 }
+
 // Fill gives the constant its value, and returns the operand that reads it.
 func (c *Constant) Fill(bits uint64) Operand {
 	for i := range c {

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 )
 
@@ -147,19 +148,28 @@ func keysEqual(keys *[64]uint16, key uint16) (same uint64) {
 	return same
 }
 
-// AtMost makes m the agents whose time is no later than now.
-func (m *Mask) AtMost(times *[Size]int64, now int64) {
+// Row is how many agents share a lower bound on their times.
+const Row = 16
+
+// AtMost makes m the agents whose time is no later than now. It looks only at the rows whose
+// bound is, and raises that to the row's earliest time. It returns the earliest bound.
+func (m *Mask) AtMost(times *[Size]int64, bounds *[Size / Row]int64, now int64) (earliest int64) {
+	*m = Mask{}
 	if wide {
-		atMostAVX2(m, times, now)
-		return
+		return atMostAVX2(m, times, bounds, now)
 	}
-	for n := range m {
-		word := uint64(0)
-		for _, time := range times[n*64:][:64] {
-			word = word>>1 | bit(time <= now)<<63
+	earliest = math.MaxInt64
+	for row := range bounds {
+		if bounds[row] <= now {
+			bound, due := int64(math.MaxInt64), uint64(0)
+			for _, time := range times[row*Row:][:Row] {
+				bound, due = min(bound, time), due>>1|bit(time <= now)<<(Row-1)
+			}
+			bounds[row], m[row*Row/64] = bound, m[row*Row/64]|due<<(row*Row%64)
 		}
-		m[n] = word
+		earliest = min(earliest, bounds[row])
 	}
+	return earliest
 }
 
 // bit compiles to no branch.

@@ -170,37 +170,63 @@ done:
 	VZEROUPPER
 	RET
 
-// LATER leaves in a vector a 32-bit lane for each of eight times, set if that is after the one in Y0.
-#define LATER(at, into) \
-	VMOVDQU  (at)(SI), into;       \
-	VMOVDQU  (at+32)(SI), Y3;      \
-	VPCMPGTQ Y0, into, into;       \
-	VPCMPGTQ Y0, Y3, Y3;           \
-	VSHUFPS  $0x88, Y3, into, into; \
-	VPERMPD  $0xd8, into, into
+// LATER leaves in AX a bit for each of the 16 times in Y1 to Y4 that is after the one in Y0.
+#define LATER \
+	VPCMPGTQ Y0, Y1, Y5; VPCMPGTQ Y0, Y2, Y6; VPCMPGTQ Y0, Y3, Y7; VPCMPGTQ Y0, Y4, Y8; \
+	VMOVMSKPD Y5, AX; VMOVMSKPD Y6, R10; VMOVMSKPD Y7, R11; VMOVMSKPD Y8, R12;          \
+	SHLL $4, R10; SHLL $8, R11; SHLL $12, R12; ORL R10, AX; ORL R12, R11; ORL R11, AX
 
-TEXT ·atMostAVX2(SB), NOSPLIT, $0-24
+#define LOAD16(from) VMOVDQU (from), Y1; VMOVDQU 32(from), Y2; VMOVDQU 64(from), Y3; VMOVDQU 96(from), Y4
+#define EARLIER(other, into) VPCMPGTQ other, into, Y5; VBLENDVPD Y5, other, into, into
+
+// EARLIEST leaves the earliest of Y1 to Y4 at the bottom of Y1.
+#define EARLIEST \
+	EARLIER(Y2, Y1); EARLIER(Y4, Y3); EARLIER(Y3, Y1); \
+	VPERMQ $0x4e, Y1, Y2; EARLIER(Y2, Y1); VPSHUFD $0x4e, Y1, Y2; EARLIER(Y2, Y1)
+
+TEXT ·atMostAVX2(SB), NOSPLIT, $0-40
 	MOVQ         m+0(FP), DI
 	MOVQ         times+8(FP), SI
-	VPBROADCASTQ now+16(FP), Y0
-	XORL         CX, CX
+	MOVQ         bounds+16(FP), DX
+	VPBROADCASTQ now+24(FP), Y0
+	LEAQ         384(DX), R8
 
-loop:
-	LATER(0, Y1)
-	LATER(64, Y2)
-	VMOVMSKPS Y1, AX
-	VMOVMSKPS Y2, BX
-	MOVB      BX, AH
-	NOTL      AX
-	MOVW      AX, (DI)(CX*2)
-	ADDQ      $128, SI
-	INCL      CX
-	CMPL      CX, $64
-	JNE       loop
+bounds:
+	LOAD16(R8)
+	LATER
+	SHLQ $16, BX
+	ORQ  AX, BX
+	SUBQ $128, R8
+	CMPQ R8, DX
+	JCC  bounds
+	XORQ $-1, BX
+	JEQ  earliest
+
+row:
+	TZCNTQ BX, CX
+	MOVQ   CX, R8
+	SHLQ   $7, R8
+	ADDQ   SI, R8
+	LOAD16(R8)
+	LATER
+	NOTL   AX
+	MOVW   AX, (DI)(CX*2)
+	EARLIEST
+	VMOVQ  X1, (DX)(CX*8)
+	BLSRQ  BX, BX
+	JNE    row
+
+earliest:
+	LOAD16(DX)
+	MOVL $3, CX
+
+more:
+	ADDQ $128, DX
+	VMOVDQU (DX), Y6; EARLIER(Y6, Y1); VMOVDQU 32(DX), Y6; EARLIER(Y6, Y2)
+	VMOVDQU 64(DX), Y6; EARLIER(Y6, Y3); VMOVDQU 96(DX), Y6; EARLIER(Y6, Y4)
+	DECL CX
+	JNE  more
+	EARLIEST
+	VMOVQ X1, ret+32(FP)
 	VZEROUPPER
-	RET
-
-TEXT ·Prefetch(SB), NOSPLIT, $0-8
-	MOVQ       address+0(FP), AX
-	PREFETCHT0 (AX)
 	RET

@@ -75,9 +75,6 @@ func computeWide(out *Column, op formula.Op, kind formula.Kind, a, b Operand) bo
 	return true
 }
 
-// Prefetch asks for the memory at an address to be brought into the cache. It need not be valid.
-func Prefetch(address uintptr)
-
 //go:noescape
 func intersectAVX2(m, others *Mask)
 
@@ -100,7 +97,7 @@ func listAVX2(m *Mask, into *List) int
 func takeAVX2(m *Mask, keys *[Size]uint16, group *Mask) (key uint16, count int)
 
 //go:noescape
-func atMostAVX2(m *Mask, times *[Size]int64, now int64)
+func atMostAVX2(m *Mask, times *[Size]int64, bounds *[Size / Row]int64, now int64) int64
 
 //go:noescape
 func chooseAVX2(out *Column, a, b Operand, condition *Bits)

@@ -44,6 +44,7 @@ func TestMasksAgree(t *testing.T) {
 		for i := range keys {
 			keys[i] = []uint16{0, 1, 2, 0x100, 0x7fff, 0x8000, 0xffff}[random.IntN(7)]
 			times[i] = []int64{math.MinInt64, -1, 0, 4, 5, 6, 1 << 32, math.MaxInt64}[random.IntN(8)]
+			times[i] = max(times[i], times[i]%7+int64(i%64)) // so that rows differ in their earliest
 		}
 		for name, work := range map[string]func(m, rest *Mask) any{
 			"Intersect":   func(m, _ *Mask) any { m.Intersect(&other); return nil },
@@ -53,7 +54,10 @@ func TestMasksAgree(t *testing.T) {
 			"Split false": func(m, rest *Mask) any { return m.Split(&other, false, rest) },
 			"Count":       func(m, _ *Mask) any { return m.Count() },
 			"List":        func(m, _ *Mask) any { return m.List(new(List)) },
-			"AtMost":      func(m, _ *Mask) any { m.AtMost(&times, 5); return nil },
+			"AtMost": func(m, _ *Mask) any {
+				bounds := [Size / Row]int64(times[100:])
+				return []any{m.AtMost(&times, &bounds, 5), bounds}
+			},
 			"Take": func(m, rest *Mask) any {
 				key, count := m.Take(&keys, rest)
 				return []int{int(key), count}

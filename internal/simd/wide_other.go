@@ -12,9 +12,6 @@ import (
 // Here there are only the plain loops, so the compiler drops every call of the functions below.
 const wide = false
 
-// Prefetch does nothing on this processor.
-func Prefetch(uintptr) {}
-
 func gatherWide(*Column, value.Repr, unsafe.Pointer, uintptr) bool         { panic("unreachable") }
 func computeWide(*Column, formula.Op, formula.Kind, Operand, Operand) bool { panic("unreachable") }
 func intersectAVX2(_, _ *Mask)                                             { panic("unreachable") }
@@ -24,7 +21,7 @@ func splitAVX2(_, _ *Mask, _ uint64, _ *Mask) bool                         { pan
 func countAVX2(_ *Mask) int                                                { panic("unreachable") }
 func listAVX2(_ *Mask, _ *List) int                                        { panic("unreachable") }
 func takeAVX2(_ *Mask, _ *[Size]uint16, _ *Mask) (key uint16, count int)   { panic("unreachable") }
-func atMostAVX2(_ *Mask, _ *[Size]int64, _ int64)                          { panic("unreachable") }
+func atMostAVX2(*Mask, *[Size]int64, *[Size / Row]int64, int64) int64      { panic("unreachable") }
 func chooseAVX2(_ *Column, _, _ Operand, _ *Bits)                          { panic("unreachable") }
 func orderFloatsAVX2(_ *Bits, _, _ Operand, _ *Bits)                       { panic("unreachable") }
 func orderIntsAVX2(_ *Bits, _, _ Operand, _ *Bits)                         { panic("unreachable") }

@@ -154,7 +154,7 @@ func (a *Agent) Delta() time.Duration { return a.Dt }
 // instead, which in a crowd started earlier, so that a sleeper needs no care.
 func (a *Agent) Elapsed() time.Duration {
 	if seat := a.host.Seat; seat != nil {
-		return a.Now - seat.Seats.Started[seat.At]
+		return a.Now - seat.Seats.StartedAt(seat.At)
 	}
 	return a.Now
 }

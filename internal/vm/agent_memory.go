@@ -126,11 +126,12 @@ func (a *Agent) ClearWords(words []MaskedWord) {
 	}
 }
 
-// layOutLone describes an agent with its spaces and block in one allocation.
+// layOutLone describes an agent with its spaces, params and block in one allocation.
 func (p *Program) layOutLone() reflect.Type {
 	return reflect.StructOf([]reflect.StructField{
 		{Name: "Agent", Type: reflect.TypeFor[Agent]()},
 		{Name: "Spaces", Type: reflect.ArrayOf(len(p.Spaces), reflect.TypeFor[unsafe.Pointer]())},
+		{Name: "Params", Type: reflect.ArrayOf(p.ParamWords, reflect.TypeFor[uint64]())},
 		{Name: "Block", Type: reflect.ArrayOf(p.BlockWords(), reflect.TypeFor[uint64]())},
 	})
 }
@@ -142,13 +143,26 @@ func (p *Program) allocateLone() *Agent {
 	whole := reflect.New(p.loneType).Elem()
 	a := (*Agent)(whole.Addr().UnsafePointer())
 	a.spaces = whole.Field(1).Addr().UnsafePointer()
-	a.Block = whole.Field(2).Addr().UnsafePointer()
-	for i, space := range p.Spaces {
-		if space.Boxed {
-			*a.SpaceSlot(uint8(i + 1)) = reflect.New(p.Boxed).UnsafePointer()
-		}
+	a.Block = whole.Field(3).Addr().UnsafePointer()
+	if p.ParamsSpace != 0 {
+		a.SetSpace(p.ParamsSpace, whole.Field(2).Addr().UnsafePointer())
+	}
+	if p.BoxedSpace != 0 {
+		a.SetSpace(p.BoxedSpace, p.boxed.New())
 	}
 	return a
+}
+
+// CopyMemory assigns the block and the own spaces of an agent whose program is the same, or one that a's extends.
+func (a *Agent) CopyMemory(from *Agent) {
+	p := from.host.Program
+	CopyBytes(a.Block, from.Block, p.BlockSize)
+	if p.ParamsSpace != 0 {
+		copyWords(a.SpaceAt(p.ParamsSpace), from.SpaceAt(p.ParamsSpace), uintptr(p.ParamWords))
+	}
+	if p.BoxedSpace != 0 {
+		p.boxed.Copy(a.SpaceAt(p.BoxedSpace), from.SpaceAt(p.BoxedSpace))
+	}
 }
 
 // moveIn gives a lone agent the memory of another program. With keep, that is
@@ -156,11 +170,9 @@ func (p *Program) allocateLone() *Agent {
 func (a *Agent) moveIn(p *Program, keep bool) {
 	old, home := a.host.Program, p.allocateLone()
 	if keep {
-		CopyBytes(home.Block, a.Block, old.BlockSize)
+		home.CopyMemory(a)
 		for i, space := range old.Spaces {
-			if n := uint8(i + 1); space.Boxed {
-				value.Opaque(old.Boxed).Copy(home.SpaceAt(n), a.SpaceAt(n))
-			} else {
+			if n := uint8(i + 1); !space.Own {
 				home.SetSpace(n, a.SpaceAt(n))
 			}
 		}

@@ -20,9 +20,19 @@ const GenerationShift = 36
 type Seats struct {
 	FirstSlot   int
 	FirstEntity value.Entity // of that slot, without a generation
-	Started     *[SeatCount]time.Duration
-	Generation  *[SeatCount]uint32 // odd while its agent lives
-	Signals     []simd.Mask        // who has received each, by its number
+	// Started is nil while every agent started at FirstStarted.
+	Started      *[SeatCount]time.Duration
+	FirstStarted time.Duration
+	Generation   *[SeatCount]uint32 // odd while its agent lives
+	Signals      []simd.Mask        // who has received each, by its number
+}
+
+// StartedAt is when the agent at i started, by the crowd's clock.
+func (s *Seats) StartedAt(i uint16) time.Duration {
+	if s.Started == nil {
+		return s.FirstStarted
+	}
+	return s.Started[i]
 }
 
 // Entity is the handle of the agent at i, or none.

@@ -28,6 +28,10 @@ type Program struct {
 	Scratch   reflect.Type // a struct of the fields of Go functions, or nil
 	// Spaces lists the memory outside the block. Space n is Spaces[n-1].
 	Spaces []Space
+	// The main tree's plain params have a space to themselves, unless other trees can take its
+	// place. Only the host writes to it, so the agents of a crowd can share one. Zero is none.
+	ParamsSpace, BoxedSpace uint8
+	ParamWords              int // of eight bytes
 
 	Variables []*Variable      // those of the trees at the top
 	Shapes    []*payload.Shape // of the declared events, sorted by tag
@@ -52,6 +56,7 @@ type Program struct {
 	undeclared  *payload.Shape
 	Controlled  bool
 	defaultHost Host
+	boxed       *value.Type
 	loneType    reflect.Type
 	runners     sync.Pool
 	keysOnce    sync.Once
@@ -62,11 +67,11 @@ type Program struct {
 func (p *Program) Main() *Tree { return p.Regions[0].Roots[0].Tree }
 
 // Space is memory that an agent reaches through a pointer: a record or a
-// service of the host's, or the agent's own boxed data.
+// service of the host's, or the agent's own params or boxed data.
 type Space struct {
 	Name     string // empty for a service that only nodes ask for
 	Type     reflect.Type
-	Boxed    bool
+	Own      bool // it is the agent's own, and not the host's
 	Service  bool
 	Writes   bool
 	Optional bool
@@ -129,6 +134,9 @@ func (p *Program) Finish() {
 	}
 	p.undeclared = payload.NewShape(p.Universe, 0, nil)
 	p.defaultHost = Host{Program: p}
+	if p.Boxed != nil {
+		p.boxed = value.Opaque(p.Boxed)
+	}
 	p.loneType = p.layOutLone()
 	p.deriveControl()
 }
@@ -160,7 +168,7 @@ func (s Space) String() string {
 
 // Takes reports whether the host's data of a type, and of a name if it has one, can fill the space.
 func (s Space) Takes(name string, of reflect.Type) bool {
-	return !s.Boxed && s.Type == of && (name == "" || s.Name == "" || s.Name == name)
+	return !s.Own && s.Type == of && (name == "" || s.Name == "" || s.Name == name)
 }
 
 // First points at the value that the variable starts with.

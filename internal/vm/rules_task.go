@@ -3,6 +3,7 @@ package vm
 // Entering, ticking and exiting one task: section 5 of the execution rules.
 
 import (
+	"encoding/binary"
 	"fmt"
 	"unsafe"
 
@@ -215,3 +216,15 @@ func (s *Side) release(t *Task) {
 
 // Act panics unless the node that is being called may change its agent.
 func (a *Agent) Act(what string) { a.currentTask(what) }
+
+// HasTemplate reports whether the plain data of an agent's row is as Enter is given it.
+func (t *Task) HasTemplate(a *Agent) bool {
+	data, differs := unsafe.Add(a.Block, t.Data.Offset), uint64(0)
+	if t.words == 0 {
+		return unsafe.String((*byte)(data), t.DataType.Size) == unsafe.String((*byte)(t.Template), t.DataType.Size)
+	}
+	for at := uintptr(0); at < 8*t.words; at += 8 {
+		differs |= binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(data, at))[:]) ^ binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(t.Template, at))[:])
+	}
+	return differs == 0
+}

@@ -41,9 +41,25 @@ func (m *Memory) Reserve(s *ir.State, at *vm.Loc, t *value.Type) {
 	case t.Plain():
 		s.Memory = append(s.Memory, &ir.Request{Size: uint64(t.Size), Align: uint64(t.Go.Align()), At: &at.Offset})
 	default:
-		at.Space = m.UseSpace(vm.Space{Boxed: true}, diag.Pos{})
-		at.Offset = m.boxed.Add(t.Go)
+		*at = m.box(t)
 	}
+}
+
+func (m *Memory) box(t *value.Type) vm.Loc {
+	m.program.BoxedSpace = m.UseSpace(vm.Space{Own: true}, diag.Pos{})
+	return vm.Loc{Space: m.program.BoxedSpace, Offset: m.boxed.Add(t.Go)}
+}
+
+// placeParams gives the main tree's plain params their space.
+func (m *Memory) placeParams(main *ir.Tree) {
+	var params Struct
+	for _, v := range main.Variables {
+		if v.Param && !v.Placed && v.Type.Plain() && v.Type.Size > 0 && params.size+v.Type.Size <= maxBlock {
+			m.program.ParamsSpace = m.UseSpace(vm.Space{Name: "params", Own: true}, diag.Pos{})
+			v.At = vm.Loc{Space: m.program.ParamsSpace, Offset: params.Add(v.Type.Go)}
+		}
+	}
+	m.program.ParamWords = int(params.size+7) / 8
 }
 
 // Struct gathers the fields of a struct that the collector can read.
@@ -90,6 +106,8 @@ func (m *Memory) PlaceMain(part *ir.Part, root *ir.State) error {
 	root.Reserve(&m.zeroFlags, 1, ir.Uncleared)
 	if m.Alternatives {
 		root.Reserve(&root.Tree.Region.RootAt, 2, ir.Uncleared)
+	} else {
+		m.placeParams(root.Tree)
 	}
 	m.program.BlockSize = vm.HeadSize
 	err := m.Place(part, root)
@@ -123,7 +141,7 @@ func (m *Memory) Place(part *ir.Part, root *ir.State) error {
 func (m *Memory) gatherRequests(part *ir.Part, top *ir.State) {
 	for _, t := range part.Trees {
 		for _, v := range t.Variables {
-			if !v.Placed {
+			if !v.Placed && v.At.Space == 0 {
 				m.Reserve(t.Home, &v.At, v.Type)
 			}
 		}
@@ -217,7 +235,7 @@ func (m *Memory) PlaceStack(stack *vm.Stack) {
 				if v.Type.Plain() {
 					places = append(places, vm.Loc{Offset: take(&next, vm.Offset(v.Type.Size), vm.Offset(v.Type.Go.Align()))})
 				} else {
-					places = append(places, vm.Loc{Space: m.UseSpace(vm.Space{Boxed: true}, diag.Pos{}), Offset: m.boxed.Add(v.Type.Go)})
+					places = append(places, m.box(v.Type))
 				}
 			}
 			stack.Arguments[layer], end = append(stack.Arguments[layer], places), max(end, next)
@@ -233,7 +251,7 @@ func (m *Memory) PlaceStack(stack *vm.Stack) {
 func (m *Memory) UseSpace(wanted vm.Space, pos diag.Pos) uint8 {
 	spaces := m.program.Spaces
 	at := slices.IndexFunc(spaces, func(s vm.Space) bool { return s.Name == wanted.Name && s.Type == wanted.Type })
-	if at < 0 && m.Alternatives && !wanted.Boxed {
+	if at < 0 && m.Alternatives && !wanted.Own {
 		at = m.sameData(wanted)
 	}
 	if at >= 0 {

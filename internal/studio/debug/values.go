@@ -62,7 +62,7 @@ func (b *build) slotsOf(a *vm.Agent) (slots []slot) {
 	}
 	addAll("", a.Top().Reach)
 	for i, space := range p.Spaces {
-		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Boxed && (!space.Service || b.ownsServices && space.Name != "") {
+		if at := a.SpaceAt(uint8(i + 1)); at != nil && !space.Own && (!space.Service || b.ownsServices && space.Name != "") {
 			add(slot{name: nameOf(space), of: p.Universe.Of(space.Type), at: at})
 		}
 	}

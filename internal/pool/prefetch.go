@@ -8,6 +8,8 @@ import (
 	"unsafe"
 )
 
+const cacheLine = 64
+
 // prefetchAgents reads the schedule and the first record of a few agents that lie far apart.
 func (c *Cursor) prefetchAgents(list []uint16) {
 	sum := byte(0)
@@ -16,6 +18,25 @@ func (c *Cursor) prefetchAgents(list []uint16) {
 		if c.lead.Stride != 0 {
 			sum += *(*byte)(c.lead.At(i))
 		}
+	}
+	c.lanes.warmth = sum
+}
+
+// prefetchRecords reads the whole of the agents' first records, in order.
+func (c *Cursor) prefetchRecords() {
+	first, sum := c.lead.First, byte(0)
+	for at, size := uintptr(0), uintptr(c.lanes.view.Count)*c.lead.Stride; at < size && c.lead.Stride <= 2*cacheLine; at += cacheLine {
+		sum += *(*byte)(unsafe.Add(first, at))
+	}
+	c.lanes.warmth = sum
+}
+
+// prefetchData reads both ends of each agent's data for a row.
+func (c *Cursor) prefetchData(list []uint16, first unsafe.Pointer, stride, size uintptr) {
+	last, sum := max(size, 1)-1, byte(0)
+	for _, i := range list {
+		data := unsafe.Add(first, uintptr(i)*stride)
+		sum += *(*byte)(data) + *(*byte)(unsafe.Add(data, last))
 	}
 	c.lanes.warmth = sum
 }
