@@ -31,13 +31,18 @@ type Batch[T any] struct{ batch *pool.Batch }
 func (b Batch[T]) All() iter.Seq2[*T, BatchAgent] {
 	return func(yield func(*T, BatchAgent) bool) {
 		members, first, stride := b.batch.Take()
+		space, records, size := b.batch.Lead()
 		for _, at := range members {
-			agent := BatchAgent{b.batch, at}
+			agent := BatchAgent{b.batch, unsafe.Add(records, uintptr(at)*size), at, space}
 			agent.begin()
 			if !yield((*T)(unsafe.Add(first, uintptr(at)*stride)), agent) {
 				return
 			}
-			agent.end()
+			// The size is a constant, so only the tests for the words that a T has are compiled.
+			bytes := unsafe.Sizeof(*(*T)(nil))
+			if agent.lent() || bytes > 0 && agent.wrote(0) || bytes > 8 && agent.wrote(1) || bytes > 16 && agent.wrote(2) || bytes > 24 && agent.wrote(3) {
+				agent.settle()
+			}
 		}
 	}
 }
@@ -48,23 +53,27 @@ func (b Batch[T]) Delta() time.Duration { return b.batch.Delta() }
 // BatchAgent is the current agent of a [Batch].
 type BatchAgent struct {
 	batch *pool.Batch
-	at    uint16
+	// record is what the agent has in one of its spaces, ready to hand.
+	record      unsafe.Pointer
+	at          uint16
+	recordSpace uint8
 }
 
 // These are not generic, so that they can be inlined into the game's own loop.
 
 func (a BatchAgent) begin() { a.batch.MoveTo(a.at) }
 
-func (a BatchAgent) end() {
-	if a.batch.Unsettled() {
-		a.batch.Settle()
-	}
-}
+func (a BatchAgent) lent() bool          { return a.batch.Lent() }
+func (a BatchAgent) wrote(word int) bool { return a.batch.Written(word) }
+func (a BatchAgent) settle()             { a.batch.Settle() }
 
 // Context is for whatever a handle's Of cannot do. To answer anything but Running, call its Finish.
 func (a BatchAgent) Context() *Context { return (*Context)(a.batch.Agent().Wrapper()) }
 
 func (a BatchAgent) space(space uint8) unsafe.Pointer {
+	if space == a.recordSpace {
+		return a.record
+	}
 	if space == 0 {
 		panic(errUnfilled)
 	}

@@ -67,7 +67,7 @@ func (sc scope) function(spec *catalog.Node, pos diag.Pos) *expr.Function {
 		task := sc.newTask(spec.Name, pos)
 		task.State = sc.tree.Home.State
 		if spec.Test != nil && !spec.StandIn {
-			function.Task, function.Test = task.ID, spec.Test
+			function.Task, function.Test, function.BindsOnlyParams = task.ID, spec.Test, !f.varies
 			return expr.Condition(function).Calling(operands...)
 		}
 		return expr.Indirect(spec.Result, func(a agent) unsafe.Pointer {

@@ -23,7 +23,8 @@ type filling struct {
 	site     vm.Site
 	pos      diag.Pos
 	template unsafe.Pointer
-	bindings []binding
+	bindings []vm.Notice
+	varies   bool // some binding reads more than the params, or can fault
 	bound    map[string]bool
 }
 
@@ -42,16 +43,6 @@ func (f *filling) at(field *catalog.Field) unsafe.Pointer {
 	return unsafe.Add(f.template, field.Offset)
 }
 
-// binding writes a value that is not constant to its field.
-type binding struct {
-	store  func(agent, unsafe.Pointer)
-	offset uintptr
-}
-
-func bindingOf(e *expr.Expr, field *catalog.Field, site vm.Site) binding {
-	return binding{e.Binder(field.Type, site), field.Offset}
-}
-
 func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
 	switch {
 	case !e.Valid():
@@ -59,7 +50,8 @@ func (f *filling) setValue(field *catalog.Field, e *expr.Expr, pos diag.Pos) {
 	case e.Const:
 		f.compiler().Store(e, field.Type, f.at(field), pos)
 	default:
-		f.bindings, f.bound[field.Name] = append(f.bindings, bindingOf(e, field, f.site)), true
+		f.bindings, f.bound[field.Name] = append(f.bindings, e.Binding(field.Type, field.Offset, f.site)), true
+		f.varies = f.varies || f.program.ParamsSpace == 0 || !e.ReadsOnly(f.program.ParamsSpace, field.Type)
 	}
 }
 
@@ -101,12 +93,15 @@ func (f *filling) setRef(field *catalog.Field, n *syntax.Node) {
 // bind evaluates the fields that are not constant, into the data at node. It is nil if there are none.
 func (f *filling) bind() vm.Notice {
 	bindings := f.bindings
-	if len(bindings) == 0 {
+	switch len(bindings) {
+	case 0:
 		return nil
+	case 1:
+		return bindings[0]
 	}
 	return func(node unsafe.Pointer, a agent) {
-		for _, b := range bindings {
-			b.store(a, unsafe.Add(node, b.offset))
+		for _, bind := range bindings {
+			bind(node, a)
 		}
 	}
 }
@@ -194,6 +189,6 @@ func (b *builder) compileGameNode(r *ir.Row, written func(string) *syntax.Node, 
 	if r.Spec.StandIn {
 		b.standIn(r, sc)
 	}
-	r.Bind = f.bind()
+	r.Bind, r.BindsOnlyParams = f.bind(), !f.varies
 	r.BindOnTick, r.BindOnExit = r.Bind != nil && !r.Spec.BindOnce, r.Bind != nil && r.BindOnExit
 }

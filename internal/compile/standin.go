@@ -116,7 +116,7 @@ func (b *builder) standIn(r *ir.Row, sc scope) {
 	write := b.stubOutputs(r, stub.Get("outputs"), sc)
 	step := func(node unsafe.Pointer, a agent, by int64) vm.Status {
 		for _, w := range write {
-			w.store(a, unsafe.Add(node, w.offset))
+			w(node, a)
 		}
 		count := (*int64)(node) // the first word of a declared node's data
 		*count += by
@@ -157,7 +157,7 @@ func inOrder(node unsafe.Pointer, _ agent, children vm.Children) vm.Status {
 	return vm.Succeeded
 }
 
-func (b *builder) stubOutputs(r *ir.Row, n *syntax.Node, sc scope) (write []binding) {
+func (b *builder) stubOutputs(r *ir.Row, n *syntax.Node, sc scope) (write []vm.Notice) {
 	var names []string
 	for _, field := range r.Spec.Fields {
 		if field.Role == catalog.Output {
@@ -174,7 +174,7 @@ func (b *builder) stubOutputs(r *ir.Row, n *syntax.Node, sc scope) (write []bind
 		}
 		field := r.Spec.Field(pair.Key.Text)
 		if e := sc.compiler().Value(pair.Value, field.Type); e.Valid() {
-			write = append(write, bindingOf(e, field, r.Site))
+			write = append(write, e.Binding(field.Type, field.Offset, r.Site))
 		}
 	}
 	return write

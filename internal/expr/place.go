@@ -98,16 +98,7 @@ func (e *Expr) Storer(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 			vm.Raise(site, err)
 		}
 	}
-	switch from := e.storedAs(); {
-	case from == value.F64 && t.Repr == value.F64:
-		return copier[float64, float64](e.At)
-	case from == value.F64 && t.Repr == value.F32:
-		return copier[float64, float32](e.At)
-	case from == value.F32 && t.Repr == value.F64:
-		return copier[float32, float64](e.At)
-	case e.Fixed && t.Kind == value.KindVec:
-		at := e.At
-		return func(a agent, p unsafe.Pointer) { *(*value.Vec)(p) = *(*value.Vec)(a.At(at)) }
+	switch {
 	case t.Kind == value.KindBool:
 		return writer(e.Bool)
 	case t.Repr == value.F64:
@@ -133,11 +124,48 @@ func (e *Expr) Storer(t *value.Type, site vm.Site) func(agent, unsafe.Pointer) {
 	}
 }
 
-// copier is not inlined, for the same reason as loader.
+// copier and fieldWriter are not inlined, for the same reason as loader.
 //
 //go:noinline
-func copier[From, To scalar](at vm.Loc) func(agent, unsafe.Pointer) {
-	return func(a agent, p unsafe.Pointer) { *(*To)(p) = To(*(*From)(a.At(at))) }
+func copier[From, To scalar](at vm.Loc, offset uintptr) vm.Notice {
+	return func(node unsafe.Pointer, a agent) { *(*To)(unsafe.Add(node, offset)) = To(*(*From)(a.At(at))) }
+}
+
+//go:noinline
+func fieldWriter[T any](get func(agent) T, offset uintptr) vm.Notice {
+	return func(node unsafe.Pointer, a agent) {
+		v := get(a)
+		*(*T)(unsafe.Add(node, offset)) = v
+	}
+}
+
+// Binding is Binder for the field at an offset within a node's data.
+func (e *Expr) Binding(t *value.Type, offset uintptr, site vm.Site) vm.Notice {
+	switch from, at := e.storedAs(), e.At; {
+	case from == value.F64 && t.Repr == value.F64:
+		return copier[float64, float64](at, offset)
+	case from == value.F64 && t.Repr == value.F32:
+		return copier[float64, float32](at, offset)
+	case from == value.F32 && t.Repr == value.F64:
+		return copier[float32, float64](at, offset)
+	case t.Repr == value.F64:
+		return fieldWriter(e.number(), offset)
+	case t.Kind == value.KindVec && e.Fixed:
+		return func(node unsafe.Pointer, a agent) { *(*value.Vec)(unsafe.Add(node, offset)) = *(*value.Vec)(a.At(at)) }
+	case t.Kind == value.KindVec:
+		return fieldWriter(e.Vec, offset)
+	}
+	store := e.Binder(t, site)
+	return func(node unsafe.Pointer, a agent) { store(a, unsafe.Add(node, offset)) }
+}
+
+// ReadsOnly reports whether the value follows from one space alone, and storing it as t cannot fault.
+func (e *Expr) ReadsOnly(space uint8, t *value.Type) bool {
+	if t.Kind == value.KindVec {
+		return e.axes[0].ReadsOnly(space) && e.axes[1].ReadsOnly(space) && e.axes[2].ReadsOnly(space)
+	}
+	fits := !t.Whole() || t.Repr == value.I64 && t.Kind != value.KindEnum
+	return fits && e.formula.ReadsOnly(space)
 }
 
 func writer[T any](get func(agent) T) func(agent, unsafe.Pointer) {

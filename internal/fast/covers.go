@@ -26,7 +26,7 @@ const knownFields = `
 	Rule.Site Rule.Cause Rule.Text
 
 	Task.Tick Task.Shared Task.Data Task.Mark Task.ID Task.Ticking Task.Background Task.Hold Task.Keep Task.Instant
-	Task.BindOnTick Task.BindOnExit Task.Flow Task.Reactive Task.PreemptAfter Task.Enter Task.Exit Task.Suspend Task.Resume
+	Task.BindOnTick Task.BindsOnlyParams Task.BindOnExit Task.Flow Task.Reactive Task.PreemptAfter Task.Enter Task.Exit Task.Suspend Task.Resume
 	Task.Evaluate Task.TickBatch Task.Decide Task.Restored Task.Completed Task.Hear Task.Compose Task.Debug Task.Bind Task.words
 	Task.DataType Task.Template Task.Timer Task.Reads Task.Children Task.Cond Task.Count Task.Period Task.Place Task.Tree
 	Task.State Task.Site Task.Written

@@ -109,8 +109,8 @@ func (b *builder) plan() *Plan {
 		b.notes.slow(b.deepest.Site, tooLarge)
 		return nil
 	}
-	plan := &Plan{summary: summary, plans: b.plans}
-	plan.ticks = b.ticks(summary.Path, &Step{Kind: End})
+	plan := &Plan{summary: summary, plans: b.plans, end: &Step{Kind: End}}
+	plan.ticks = b.ticks(summary.Path, plan.end)
 	plan.Full = b.evaluators(summary.Path, b.rows(summary, plan.ticks))
 	b.add(plan)
 	for step := plan.Full; step != nil; step = step.Next {
@@ -123,7 +123,7 @@ func (b *builder) plan() *Plan {
 	plan.shorten(Timer, Checkpoint, Expect)
 	if len(plan.expects) > 0 {
 		plan.unusual = b.add(new(*plan))
-		plan.unusual.Quiet, plan.unusual.quietTicks, plan.unusual.waits = plan.Full, plan.ticks, false
+		plan.unusual.Quiet, plan.unusual.quietTicks, plan.unusual.guards, plan.unusual.guarded = plan.Full, plan.ticks, nil, plan.Full
 	}
 	lookAhead(plan.Full)
 	lookAhead(plan.Quiet)
@@ -140,7 +140,6 @@ func (b *builder) add(plan *Plan) *Plan {
 // shorten makes Quiet a copy of the update in which nothing happens, without the steps that are sure to pass.
 func (p *Plan) shorten(needless ...Kind) {
 	link, acted := &p.Quiet, false
-	p.waits = true
 	var ticks **Step
 	for step := p.Full; step != nil; step = step.Next {
 		if step == p.ticks {
@@ -150,11 +149,29 @@ func (p *Plan) shorten(needless ...Kind) {
 			continue
 		}
 		acted = acted || step.Kind == Act
-		p.waits = p.waits && (step.Kind == End || step.Kind == Test && isHarmless(step.Cond))
 		*link = new(*step)
 		link = &(*link).Next
 	}
 	p.quietTicks = *ticks
+	for step := p.Quiet; step.Next != nil; step = step.Next {
+		step.lastTick = step.Kind == Tick && step.Next.Kind == End && !step.Task.BindOnTick
+	}
+	for p.guarded = p.Quiet; p.guarded.Kind == Test && isHarmless(p.guarded.Cond); p.guarded = p.guarded.Next {
+		p.guards = appendGuards(p.guards, p.guarded.Cond, p.guarded.Want, p.guarded.Else)
+		p.guardsRead |= p.guarded.Reads
+	}
+}
+
+// appendGuards takes a condition apart as far as each part must be as wanted.
+func appendGuards(guards []guard, c *vm.Cond, want bool, otherwise *Step) []guard {
+	switch {
+	case c.Connective == vm.Not:
+		return appendGuards(guards, c.Left, !want, otherwise)
+	case c.Connective == vm.And && want, c.Connective == vm.Or && !want:
+		return appendGuards(appendGuards(guards, c.Left, want, otherwise), c.Right, want, otherwise)
+	default:
+		return append(guards, guard{c.Test, want, otherwise})
+	}
 }
 
 // lookAhead sets Ahead for the first step, and for the first test after each call.
@@ -300,12 +317,14 @@ func timer(at vm.Offset, next, due *Step) *Step {
 
 // expect tests some bits of a byte in the block.
 func expect[T ~uint8](at vm.Offset, mask, value T, want bool, next, otherwise *Step) *Step {
-	inWord := func(bits T) uint64 {
-		var word [8]byte
-		word[at%8] = byte(bits)
-		return binary.NativeEndian.Uint64(word[:])
-	}
-	return &Step{Kind: Expect, Word: Word{at &^ 7, inWord(mask), inWord(value)}, Want: want, Next: next, Else: otherwise}
+	return &Step{Kind: Expect, Word: Word{at &^ 7, inWord(at, byte(mask)), inWord(at, byte(value))}, Want: want, Next: next, Else: otherwise}
+}
+
+// inWord is the word that has b in the place of the byte at an offset.
+func inWord(at vm.Offset, b byte) uint64 {
+	var word [8]byte
+	word[at%8] = b
+	return binary.NativeEndian.Uint64(word[:])
 }
 
 func act(do func(*vm.Agent), next *Step) *Step {

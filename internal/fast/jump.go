@@ -1,31 +1,29 @@
 package fast
 
 import (
-	"slices"
+	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
 // A jump is a switch of states as flat lists of what there is to do on the way.
 type jump struct {
+	entries *entry // a list, since a loop over it has least to save around its calls
+	change  uint16 // its place in Program.Changes
+	then    vm.Step
+	// leaves says that leave has something to do, and acts that the rule has.
+	leaves, acts bool
+	// to is the plan afterwards. It is nil where that depends on the states that stay.
+	to *Plan
+
 	rule *vm.Rule // nil for the start
-	// acts says that the rule has a set, a do or a timer to spend.
-	acts bool
 	// finished is the task whose success a search takes. The jump is then made in step 5, and otherwise in step 3.
 	finished *vm.Task
-	then     vm.Step
+	exits    []exit
 	// attended is the step for an agent whose tracer, listeners or handles must hear of what ends.
 	attended *Step
-
-	change  uint16 // its place in Program.Changes
-	leaf    *vm.State
-	exits   []exit
-	clear   []vm.MaskedWord
-	entries []entry
-
-	// to is the plan afterwards. It is nil where that depends on the states that stay.
-	to    *Plan
-	plans *Plans
+	leaf     *vm.State
+	plans    *Plans
 }
 
 // exit exits a task, or ends a state that has a cleanup or a cooldown.
@@ -34,53 +32,91 @@ type exit struct {
 	state *vm.State
 }
 
+// entry writes what is known at compile time, such as the head, marks and a row's constants, and then does one thing more.
 type entry struct {
-	kind    entryKind
-	entered uint16 // how many states are entered by then
-	task    *vm.Task
-	timer   *vm.Rule
-	state   *vm.State
+	writes []Word
+	next   *entry
+	kind   entryKind
+	// expected is what the task's Enter usually answers.
+	expected vm.Status
+	task     *vm.Task
+	timer    *vm.Rule
+	state    *vm.State
 }
 
 type entryKind uint8
 
 const (
-	bodyRow entryKind = iota // which is expected to run
+	nothing   entryKind = iota
+	callEnter           // of a task whose data and mark have been written
+	enterTask
 	startTimer
-	beginEntry
-	entryRow // which is expected to succeed
-	endEntry
+	exitEntryRows
 )
 
-// take makes the jump, and returns the step to go on with. That is nil if the update is over.
-func (j *jump) take(a *vm.Agent) *Step {
-	if j.rule != nil {
-		if !a.Unattended() {
-			return j.attended
-		}
+// Jump makes a step's jump, and returns the step to go on with. That is nil if the update is over.
+// The caller counts the transition.
+func (s *Step) Jump(a *vm.Agent) *Step {
+	j := s.jump
+	if j.leaves {
 		j.leave(a)
 	}
 	a.Change = j.change
-	a.ClearWords(j.clear)
-	head := vm.Cell[vm.Head](a, 0)
-	head.Leaf = j.leaf.ID
-	for i := range j.entries {
-		e := &j.entries[i]
-		head.Entered = e.entered
-		if e.kind == bodyRow {
-			if answer := a.EnterTask(e.task); answer != vm.Running {
+	for e := j.entries; e != nil; e = e.next {
+		for i := range e.writes {
+			w := &e.writes[i]
+			word := (*uint64)(unsafe.Add(a.Block, w.At))
+			*word = *word&w.Mask | w.Value
+		}
+		switch t := e.task; e.kind {
+		case callEnter:
+			a.Task = t.ID
+			if answer := t.Enter(a.DataOf(t), a); answer != vm.Running || *a.Mark(e.task) != vm.MarkRunning {
+				if answer = a.RecordResult(e.task, answer); answer != e.expected {
+					return j.handOver(a, e, answer)
+				}
+			} else if e.expected != vm.Running {
 				return j.handOver(a, e, answer)
 			}
-		} else if answer := e.take(a); answer != vm.Succeeded {
-			return j.handOver(a, e, answer)
+		case enterTask:
+			if answer := a.EnterTask(t); answer != e.expected {
+				return j.handOver(a, e, answer)
+			}
+		case startTimer:
+			a.StartTimer(e.timer)
+		case exitEntryRows:
+			a.ExitTasks(e.state.Enter.Tasks)
+		default:
 		}
 	}
-	head.Entered, a.Change = uint16(j.leaf.Depth+1), 0
-	return j.arrive(a)
+	a.Change = 0
+	plan := j.to
+	if plan == nil || a.Wake == 0 {
+		return j.arrive(a)
+	}
+	plan.Give(a)
+	if a.Wake = a.FirstTimer(plan.summary); a.Now >= a.Wake {
+		return j.arrive(a)
+	}
+	return j.onward(plan)
+}
+
+// Usual is where a Jump step leads if nothing special happens, with that step's plan. Both are nil if there is no telling.
+func (s *Step) Usual() (*Plan, *Step) {
+	if j := s.jump; j.to != nil {
+		return j.to, j.onward(j.to)
+	}
+	return nil, nil
+}
+
+func (j *jump) onward(plan *Plan) *Step {
+	if j.then == vm.StepComplete {
+		return plan.end
+	}
+	return plan.quietTicks
 }
 
 func (j *jump) leave(a *vm.Agent) {
-	a.CountTransition()
 	if j.finished != nil {
 		*a.Mark(j.finished) = vm.Mark(vm.Succeeded)
 	}
@@ -98,40 +134,21 @@ func (j *jump) leave(a *vm.Agent) {
 	}
 }
 
-func (e *entry) take(a *vm.Agent) vm.Status {
-	switch e.kind {
-	case startTimer:
-		a.StartTimer(e.timer)
-	case beginEntry:
-		*a.Flags(e.state) = vm.FlagEntering
-	case endEntry:
-		a.ExitTasks(e.state.Enter.Tasks)
-		*a.Flags(e.state) = 0
-	default:
-		return a.EnterTask(e.task)
-	}
-	return vm.Succeeded
-}
-
+// arrive is the end of a jump that has to choose its plan, or has met a timer that is due, or has been disturbed.
 func (j *jump) arrive(a *vm.Agent) *Step {
-	plan := j.to
-	if plan == nil {
-		plan = j.plans.Choose(a)
+	plan := j.plans.Choose(a)
+	if a.Wake != 0 && plan != nil {
+		plan.Give(a)
+		a.Wake = a.FirstTimer(plan.summary)
 	}
-	if a.Wake == 0 || plan == nil {
-		a.UpdateFrom(j.then, vm.CatchUp{})
-		return nil
-	}
-	plan.Give(a)
-	a.Wake = a.FirstTimer(plan.summary)
 	switch {
-	case j.then == vm.StepComplete:
+	case a.Wake == 0 && j.then == vm.StepComplete && a.Side.HasWork(): // the next update is a general one anyway
 		return nil
-	case a.Now < a.Wake:
-		return plan.quietTicks
-	case a.Wake == 0:
+	case a.Wake == 0 || plan == nil:
 		a.UpdateFrom(j.then, vm.CatchUp{})
 		return nil
+	case a.Now < a.Wake || j.then == vm.StepComplete:
+		return j.onward(plan)
 	default:
 		return plan.ticks
 	}
@@ -143,7 +160,7 @@ func (j *jump) handOver(a *vm.Agent, e *entry, answer vm.Status) *Step {
 	f := a.Open(a.OwnRegion())
 	f.CatchUp = vm.CatchUp{Task: e.task, Answer: answer}
 	f.SetChange(a.Program().Changes[j.change])
-	if e.kind == entryRow {
+	if e.expected == vm.Succeeded {
 		f.BeginEntry(e.state)
 	} else {
 		f.BeginBody(e.state)
@@ -155,88 +172,4 @@ func (j *jump) handOver(a *vm.Agent, e *entry, answer vm.Status) *Step {
 	}
 	f.FinishUpdate(j.then)
 	return nil
-}
-
-// maxJumpSize bounds a jump. Each has its own lists, so many rows that lead to one vast state would multiply.
-const maxJumpSize = 256
-
-// newJump is nil for a switch that needs the general rules. The start has no rule.
-func (b *builder) newJump(rule *vm.Rule, m vm.Move, finished *vm.Task) *jump {
-	j := &jump{rule: rule, finished: finished, then: vm.StepComplete, leaf: m.Leaf, plans: b.plans}
-	change := vm.Change{Target: m.Leaf, Base: m.Base}
-	if rule != nil {
-		change.Source = b.deepest
-		j.acts = rule.Set != nil || len(rule.Do) > 0 || rule.Trigger == vm.After
-		if finished == nil {
-			j.then = vm.StepTick
-		}
-	}
-	if m.Leaf.Depth < m.Base || finished != nil && finished.State.Depth < m.Base || m.Leaf.Summary == nil {
-		return nil
-	}
-	for s := change.Source; s != nil && s.Depth >= m.Base; s = s.Parent {
-		if !b.covered(rule, whyNotLeft(s)) {
-			return nil
-		}
-		j.addExits(s)
-	}
-	for _, s := range m.Leaf.Summary.Path[m.Base:] {
-		if !b.knows(s) || !b.covered(rule, whyNotEntered(s)) {
-			return nil
-		}
-		j.addEntries(s)
-	}
-	size := len(j.exits) + len(j.entries) + len(j.clear) + m.Leaf.Depth
-	if !b.spend(1+size/4) || size > maxJumpSize || len(b.program.Changes) > maxID {
-		return nil
-	}
-	j.change = uint16(len(b.program.Changes))
-	b.program.Changes = append(b.program.Changes, change)
-	b.jumps = append(b.jumps, j)
-	return j
-}
-
-func (j *jump) addExits(s *vm.State) {
-	for _, t := range slices.Backward(s.Body.Tasks) {
-		if t.Exit != nil || t.Flow != vm.FlowLeaf { // the other marks are about to be overwritten
-			j.exits = append(j.exits, exit{task: t})
-		}
-	}
-	if len(s.Cleanup) > 0 || s.Cooldown != nil {
-		j.exits = append(j.exits, exit{state: s})
-	}
-}
-
-func (j *jump) addEntries(s *vm.State) {
-	add := func(e entry) {
-		e.entered, e.state = uint16(s.Depth+1), s
-		j.entries = append(j.entries, e)
-	}
-	j.clear = vm.AddSpans(j.clear, s.Clear)
-	if len(s.Enter.Tasks) > 0 {
-		add(entry{kind: beginEntry})
-	}
-	for _, rule := range s.Timed {
-		add(entry{kind: startTimer, timer: rule})
-	}
-	for _, t := range s.Enter.Tasks {
-		add(entry{kind: entryRow, task: t})
-	}
-	if len(s.Enter.Tasks) > 0 {
-		add(entry{kind: endEntry})
-	}
-	for _, t := range s.Body.Tasks {
-		add(entry{kind: bodyRow, task: t})
-	}
-}
-
-// aim gives the jump its plan, if the states that it enters are all that decides that.
-func (j *jump) aim(base int) {
-	own := &j.plans.states[j.leaf.ID]
-	for _, s := range j.leaf.Summary.Path[:base] {
-		if canBeUnusual(s) {
-			return
-		}
-	}
-	j.to = own.active
 }

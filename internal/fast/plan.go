@@ -10,6 +10,12 @@ import (
 // Plan is what an update amounts to while one state is the deepest. There are further
 // ones for while its Entry is under way, and for each leaf that its behavior may be running.
 type Plan struct {
+	// guards is the tests with which Quiet begins, as far as nobody can notice
+	// them and they cannot fault. Guarded is the step after those.
+	guards     []guard
+	guarded    *Step
+	guardsRead uint64
+
 	// Quiet is where an update starts in which no timer is due.
 	Quiet *Step
 	// Full is where any update can start.
@@ -19,14 +25,28 @@ type Plan struct {
 	Constants []*vm.Task
 
 	// ticks is where step 4 begins, and quietTicks the same within Quiet.
-	ticks, quietTicks *Step
+	ticks, quietTicks, end *Step
 	// Quiet leaves these out. An agent that fails one follows unusual, whose Quiet has them.
 	expects []*Step
 	unusual *Plan
-	// waits says that Quiet is only tests, which nobody can notice and which cannot fault.
-	waits   bool
 	summary *vm.Summary
 	plans   *Plans
+}
+
+type guard struct {
+	test      func(*vm.Agent) bool
+	want      bool
+	otherwise *Step
+}
+
+// pastGuards is the step that a quiet update comes to after the guards.
+func (p *Plan) pastGuards(a *vm.Agent) *Step {
+	for i := range p.guards {
+		if g := &p.guards[i]; g.test(a) != g.want {
+			return g.otherwise
+		}
+	}
+	return p.guarded
 }
 
 // Plans is all those of one program.
@@ -104,13 +124,10 @@ func runningLeaf(a *vm.Agent, node *vm.Task) uint32 {
 // Waits reports whether the agent's next update would only read, and only the
 // spaces that are announced. Asking spares an agent that can sleep one update.
 func (p *Plan) Waits(a *vm.Agent, announced uint64) bool {
-	if p == nil || !p.waits {
-		return false
-	}
-	for step := p.Quiet; step.Kind == Test; step = step.Next {
-		if step.Reads&^announced != 0 || step.Cond.Test(a) != step.Want {
-			return false
-		}
-	}
-	return true
+	return p.MayWait(announced) && p.pastGuards(a) == p.guarded
+}
+
+// MayWait reports whether Waits can be true for any agent.
+func (p *Plan) MayWait(announced uint64) bool {
+	return p != nil && p.guarded.Kind == End && p.guardsRead&^announced == 0
 }

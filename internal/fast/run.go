@@ -46,7 +46,7 @@ func Run(a *vm.Agent, step *Step, unsettled bool) (reads uint64) {
 			}
 		case End:
 			if unsettled || a.Now >= a.Wake {
-				settle(a)
+				Settle(a)
 			}
 			return reads
 		case Timer, Expect:
@@ -57,7 +57,12 @@ func Run(a *vm.Agent, step *Step, unsettled bool) (reads uint64) {
 			step.act(a)
 			unsettled = unsettled || step.Unsettles
 		case Jump:
-			step, unsettled = step.jump.take(a), false
+			if !a.Unattended() {
+				step = step.jump.attended
+				continue
+			}
+			a.CountTransition()
+			step, unsettled = step.Jump(a), false
 			continue
 		case General:
 			step, unsettled = step.general(a, vm.Running), true
@@ -90,8 +95,8 @@ func AfterTick(a *vm.Agent, tick *Step, answer vm.Status) *Step {
 	return tick.general(a, answer)
 }
 
-// settle chooses the plan and the wake again, after an update that the agent's plan has run to its end.
-func settle(a *vm.Agent) {
+// Settle chooses the plan and the wake again, after an update that the agent's plan has run to its end.
+func Settle(a *vm.Agent) {
 	if a.Wake != 0 {
 		plan := Following(a)
 		a.Wake = a.FirstTimer(plan.summary)
@@ -114,25 +119,45 @@ func (ps *Plans) Start(a *vm.Agent) bool {
 		return false
 	}
 	vm.Cell[vm.Head](a, 0).Status, a.Wake = vm.Running, vm.Never
-	step.jump.take(a)
+	step.Jump(a)
 	return true
 }
 
 // Update runs one update of a lone agent.
-func Update(a *vm.Agent, dt time.Duration) (status vm.Status) {
+func Update(a *vm.Agent, dt time.Duration) vm.Status {
 	plan, now := Following(a), a.Now+dt
 	if plan == nil || a.Busy || a.Visiting || a.Side != nil || dt < 0 || uint64(now) >= uint64(a.Wake) {
 		return updateAnyhow(a, dt)
 	}
-	a.Now, a.Dt, a.Busy = now, dt, true
+	a.Now, a.Dt = now, dt
 	a.Updates++
+	step := plan.pastGuards(a)
+	if step == plan.guarded && step.Kind == End { // nothing so far can panic, so an agent that only waits is spared the defer
+		return vm.Running
+	}
+	return runAlone(a, step)
+}
+
+func runAlone(a *vm.Agent, step *Step) (status vm.Status) {
 	defer func() {
 		if a.Busy {
 			a.ConcludeWith(vm.Running, recover())
 			status = a.Status()
 		}
 	}()
-	Run(a, plan.Quiet, false)
+	a.Busy = true
+	// This is Run for the last step of most updates, which would cost twice as much there.
+	if t := step.Task; step.lastTick {
+		a.Task = t.ID
+		answer := t.Tick(a.DataOf(t), a)
+		if answer == vm.Running && a.Wake != 0 {
+			a.Busy = a.Run != nil
+			return vm.Running
+		}
+		Run(a, AfterTick(a, step, answer), true)
+	} else {
+		Run(a, step, false)
+	}
 	// Whatever needs concluding has disturbed the agent, taken its plan away or borrowed a runner.
 	a.Busy = a.Wake == 0 || a.FastPlan == nil || a.Run != nil
 	return vm.Running

@@ -37,6 +37,7 @@ type Step struct {
 	Unsettles bool
 	// Constant says that a Tick's data stays as its template has it, unless the task itself writes to it.
 	Constant   bool
+	lastTick   bool // it is a Tick with nothing to refresh, and Next is the end of a quiet update
 	Next, Else *Step
 	// Reads has a bit for each space of the host's that the step reads, and Busy if that is not all.
 	Reads uint64
@@ -67,7 +68,8 @@ func readsOf(r vm.Reads) uint64 {
 	return r.Spaces
 }
 
-// Word is a test on eight bytes of an agent's block. A Timer step has only At.
+// Word is eight bytes of an agent's block. To test it is to compare the bits in Mask with Value,
+// and to write it is to keep those and set the rest to Value. A Timer step has only At.
 type Word struct {
 	At          vm.Offset
 	Mask, Value uint64

@@ -279,3 +279,16 @@ func (v Vec) Equal(w Vec) *Formula {
 	}
 	return all
 }
+
+// ReadsOnly reports whether f, which may be nil, cannot fault and follows from constants and the values in one space.
+func (f *Formula) ReadsOnly(space uint8) bool {
+	if f == nil || f.Faults != nil || f.Op == Self || f.Op == Elapsed || f.Op == Client || f.Op == Load && f.Place.Space != space {
+		return false
+	}
+	for _, operand := range f.Operands {
+		if operand != nil && !operand.ReadsOnly(space) {
+			return false
+		}
+	}
+	return true
+}

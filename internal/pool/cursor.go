@@ -43,6 +43,7 @@ type Cursor struct {
 
 	plans   []*fast.Plan // by ID
 	lanes   *lanes       // nil for a cursor that does not step, or has no plans
+	call    callState
 	batch   batchState
 	slots   *simd.List
 	due     simd.Mask // those of the chunk whose alarm has come
@@ -155,9 +156,12 @@ func sameBytes(a, b unsafe.Pointer, size uintptr) bool {
 }
 
 // point and pointFurther move to an agent whose records are known. They are two so that each can be inlined.
+//
+// Point spares itself the collector's write barrier: what it points into is kept alive by spaces.
 func (c *Cursor) point(i uint16) {
-	c.At, c.agent.Block = i, unsafe.Add(c.spaces[0].First, uintptr(i)*c.spaces[0].Stride)
-	*c.lead.pointer = unsafe.Add(c.lead.First, uintptr(i)*c.lead.Stride)
+	c.At = i
+	*(*uintptr)(unsafe.Pointer(&c.agent.Block)) = uintptr(c.spaces[0].First) + uintptr(i)*c.spaces[0].Stride
+	*(*uintptr)(unsafe.Pointer(c.lead.pointer)) = uintptr(c.lead.First) + uintptr(i)*c.lead.Stride
 }
 
 func (c *Cursor) pointFurther(i uint16) {

@@ -98,11 +98,12 @@ func (c *Cursor) setLane(plan *fast.Plan) {
 		return
 	}
 	ch.lane[i] = plan.ID
-	ch.changed.Unset(i)
-	for _, t := range plan.Constants {
-		if !t.HasTemplate(&c.agent) {
-			ch.changed.Set(i)
-		}
+	var differs uint64
+	for _, w := range c.pool.constants[plan.ID] {
+		differs |= *vm.Cell[uint64](&c.agent, w.At)&w.Mask ^ w.Value
+	}
+	if ch.changed.Unset(i); differs != 0 {
+		ch.changed.Set(i)
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 	minGroup  = 8   // agents that have parted from their lane, for going on together
 	minTimed  = 96  // agents with a timer due, for sorting those into lanes too
 	minColumn = 112 // agents that ask one test, for working it out for the whole chunk
-	maxLanes  = 96  // in one chunk; finding each is a pass over all of it
+	maxLanes  = 64  // in one chunk; finding each is a pass over all of it
 )
 
 // group is some agents that have come to the same step.
@@ -33,13 +33,16 @@ type group struct {
 	reads   uint64 // of the steps so far
 	// timed says that each has some timer due. The others have none.
 	timed bool
+	// unsettled says that their timers or their plans may have changed, and moved that they have changed states.
+	unsettled, moved bool
 }
 
 // single is an agent that goes on by itself: from a step, or from the start of its update for nil.
 type single struct {
-	step *fast.Step
-	at   uint16
-	idle bool // so far it has only read what is announced
+	step      *fast.Step
+	at        uint16
+	idle      bool // so far it has only read what is announced
+	unsettled bool
 }
 
 // lanes is a cursor's scratch memory for one chunk.
@@ -51,21 +54,19 @@ type lanes struct {
 	// Ready groups can go by the masks as they are, and so can those that have parted from
 	// one of them. Those that are waiting have been called since, and need new masks.
 	ready, parted, waiting []group
+	jumping                []group // those who change states come last
 	current                group
 	dense                  bool // much of the chunk is awake, and its records have yet to be read
 
-	// The agents of a group share one copy of a row's data for as long as none of them writes to it.
-	shared, template [fast.MaxConstant / 8]uint64
-	sharing          *vm.Task
-	unshared         simd.Mask
-	singles          []single
-	gone             simd.Mask // those that have faulted
+	unshared, doubtful simd.Mask
+	asking             fast.Step // stands for a part of a condition
+	singles            []single
+	gone               simd.Mask // those that have faulted
 
 	// list has the members of listed, since a group is often called several times.
 	list   []uint16
 	listed simd.Mask
 	room   simd.List
-	queued simd.List
 	warmth byte // keeps the reads that warm the cache from being optimized away
 }
 
@@ -74,7 +75,7 @@ func (c *Cursor) newLanes() *lanes {
 	p := c.pool
 	l := &lanes{
 		view: column.Chunk{Spaces: c.spaces[:], Input: c.input}, demand: make([]int32, p.plans.Columns.Len()),
-		ready: make([]group, 0, most), parted: make([]group, 0, ChunkSize/minGroup), waiting: make([]group, 0, most),
+		ready: make([]group, 0, most), jumping: make([]group, 0, ChunkSize/minGroup), parted: make([]group, 0, ChunkSize/minGroup), waiting: make([]group, 0, most),
 		singles: make([]single, 0, ChunkSize),
 		blanks:  make([]unsafe.Pointer, 1+len(p.Sources)),
 	}
@@ -117,9 +118,15 @@ func (c *Cursor) stepLanes(due *simd.Mask) {
 		c.sort(due, &alone, true)
 	}
 	awake.Add(due)
-	c.queue(&awake, nil, 0)
-	for len(l.waiting) > 0 {
-		c.round()
+	c.queue(&awake, nil, &group{})
+	for len(l.waiting) > 0 || len(l.jumping) > 0 {
+		for len(l.waiting) > 0 {
+			c.round()
+		}
+		for i := range l.jumping {
+			c.jump(&l.jumping[i])
+		}
+		l.jumping = l.jumping[:0]
 	}
 	for singles := l.singles; len(singles) > 0; {
 		singles = c.runSingles(singles, &alone)
@@ -145,7 +152,7 @@ func (c *Cursor) sort(agents, alone *simd.Mask, timed bool) {
 			alone.Add(&g.members)
 			continue
 		}
-		g.count, g.step, g.reads, g.timed = count, plan.Quiet, 0, timed
+		g.count, g.step, g.reads, g.timed, g.unsettled, g.moved = count, plan.Quiet, 0, timed, false, false
 		if timed {
 			g.step = plan.Full
 		}
@@ -162,15 +169,36 @@ func (c *Cursor) put(list *[]group, g *group) {
 	if g.count >= minGroup {
 		*list = append(*list, *g)
 	} else {
-		c.queue(&g.members, g.step, g.reads)
+		c.queue(&g.members, g.step, g)
 	}
 }
 
-func (c *Cursor) queue(members *simd.Mask, step *fast.Step, reads uint64) {
-	l, idle := c.lanes, reads&^c.pool.announced == 0
-	for _, i := range members.List(&l.queued) {
-		l.singles = append(l.singles, single{step, i, idle})
+// queue has some agents go on by themselves from a step, with what their group has done so far.
+func (c *Cursor) queue(members *simd.Mask, step *fast.Step, from *group) {
+	l, own := c.lanes, single{step: step, idle: from.reads&^c.pool.announced == 0, unsettled: from.unsettled}
+	for own.at = range members.All() {
+		l.singles = append(l.singles, own)
 	}
+}
+
+// depart is for a group that has come to a Jump or a General step.
+func (c *Cursor) depart(g *group) {
+	if g.step.Kind == fast.Jump {
+		if plan, _ := g.step.Usual(); plan != nil {
+			g.count = g.members.Count()
+			c.put(&c.lanes.jumping, g)
+			return
+		}
+	}
+	c.queue(&g.members, g.step, g)
+}
+
+func (c *Cursor) jump(g *group) {
+	c.call = callState{step: g.step, members: &g.members, first: c.spaces[0].First, stride: c.spaces[0].Stride}
+	c.forEach((*Cursor).jumpEach)
+	_, g.step = g.step.Usual()
+	g.count, g.reads, g.timed, g.unsettled, g.moved = g.members.Count(), fast.Busy, false, false, true
+	c.put(&c.lanes.waiting, g)
 }
 
 // round works out the tests that enough of the waiting groups are about to ask,
@@ -216,12 +244,12 @@ func (c *Cursor) follow(g *group) {
 		case step.Kind == fast.End:
 			c.end(g)
 			return
-		case step.Kind == fast.Jump || step.Kind == fast.General || step.Unsettles:
-			c.queue(&g.members, step, g.reads)
+		case step.Kind == fast.Jump || step.Kind == fast.General:
+			c.depart(g)
 			return
 		case step.Kind == fast.Tick || step.Kind == fast.Act:
-			called = true
-			c.call(step, &g.members)
+			called, g.unsettled = true, g.unsettled || step.Unsettles
+			c.callGroup(step, &g.members)
 		case called && step.Kind == fast.Test:
 			g.count = g.members.Count()
 			c.put(&c.lanes.waiting, g)
@@ -244,7 +272,7 @@ func (c *Cursor) branch(g *group, called bool) bool {
 	}
 	others.members.Remove(&g.members)
 	others.members.Remove(&l.gone)
-	others.count, others.step, others.reads, others.timed = others.members.Count(), step.Else, g.reads|step.Reads, g.timed
+	others.count, others.step, others.reads, others.timed, others.unsettled = others.members.Count(), step.Else, g.reads|step.Reads, g.timed, g.unsettled
 	if called {
 		c.put(&l.waiting, &others)
 	} else {
@@ -253,11 +281,25 @@ func (c *Cursor) branch(g *group, called bool) bool {
 	return !g.members.Empty()
 }
 
-// end lets the agents sleep if their update has only read what is announced.
+// end lets the agents sleep if their next update would only read what is announced.
 func (c *Cursor) end(g *group) {
-	if g.reads&^c.pool.announced == 0 && !g.timed {
+	announced := c.pool.announced
+	switch {
+	case g.unsettled:
+		c.call = callState{step: g.step, members: &g.members}
+		c.forEach((*Cursor).settleEach)
+	case g.reads&^announced == 0 && !g.timed:
+		c.chunk.awake.Remove(&g.members)
+	case g.moved:
 		for _, i := range c.lanes.listOf(&g.members) {
-			c.chunk.sleep(i)
+			plan := c.plans[c.chunk.lane[i%ChunkSize]]
+			if !plan.MayWait(announced) {
+				return
+			}
+			c.point(i)
+			if c.pointFurther(i); plan.Waits(&c.agent, announced) {
+				c.chunk.sleep(i)
+			}
 		}
 	}
 }
@@ -295,7 +337,7 @@ func (c *Cursor) runSingles(singles []single, alone *simd.Mask) (rest []single) 
 		var reads uint64
 		if own.step == nil {
 			reads = c.pool.plans.Advance(a)
-		} else if reads = fast.Run(a, own.step, false); !own.idle {
+		} else if reads = fast.Run(a, own.step, own.unsettled); !own.idle {
 			reads |= fast.Busy
 		}
 		c.storeSingle(reads)

@@ -5,7 +5,6 @@ package pool
 
 import (
 	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/statetree-go/statetree/internal/fast"
@@ -13,96 +12,118 @@ import (
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
-// call does a Tick or an Act step. An agent that does more than go on finishes its update by itself, at once.
-func (c *Cursor) call(step *fast.Step, members *simd.Mask) {
-	l := c.lanes
-	if !step.Constant {
-		c.callEach(step, members)
+// callState is what a loop needs besides its list. Go keeps no register across
+// a call, so whatever lies here and not in a variable is spared being saved.
+type callState struct {
+	step    *fast.Step
+	members *simd.Mask
+	tick    vm.Hook
+	test    func(node unsafe.Pointer, a *vm.Agent) bool
+	want    bool
+	// first is the node's data for the first agent of the chunk, and stride how far it is to the next.
+	first  unsafe.Pointer
+	stride uintptr
+	// Most tasks only read their fields. So a group's agents share one copy of a row's constant data,
+	// and their blocks are not even fetched. If the task does write to it, that agent gets what was written.
+	shared, template constantData
+	arguments        constantData // of a condition, copied from template for each call
+}
+
+type constantData [fast.MaxConstant / 8]uint64
+
+// words is the start of some constantData. A loop is made for each length, since it goes over them for every agent.
+type words interface {
+	[0]uint64 | [1]uint64 | [2]uint64 | [3]uint64 | [4]uint64
+}
+
+// A loop goes over a list of the call's members, and returns those that it has not come to.
+type loop func(c *Cursor, list []uint16) (rest []uint16)
+
+// callGroup does a Tick or an Act step. An agent that does more than go on finishes its update by itself, at once.
+func (c *Cursor) callGroup(step *fast.Step, members *simd.Mask) {
+	t, own := step.Task, &c.lanes.unshared
+	if !step.Constant || t.Bind != nil && c.chunk.params != nil {
+		c.callWithOwnData(step, members)
 		return
 	}
-	// Most tasks only read their fields. Then the agents' blocks need not even be fetched.
-	some := members.Split(&c.chunk.changed, false, &l.unshared)
-	l.template = [len(l.template)]uint64{}
-	vm.CopyBytes(unsafe.Pointer(&l.template), step.Task.Template, step.Task.DataType.Size)
-	l.shared, l.sharing = l.template, step.Task
-	c.callEach(step, members)
-	l.sharing = nil
+	some := members.Split(&c.chunk.changed, false, own)
+	template := c.pool.templates[t.ID]
+	c.call = callState{step: step, members: members, tick: t.Tick, first: unsafe.Pointer(&c.call.shared), shared: *template, template: *template}
+	c.forEach(c.tickLoop((t.DataType.Size + 7) / 8))
 	if some {
-		c.callEach(step, &l.unshared)
-		members.Add(&l.unshared)
+		c.callWithOwnData(step, own)
+		members.Add(own)
 	}
 }
 
-func (c *Cursor) callEach(step *fast.Step, members *simd.Mask) {
-	switch t := step.Task; {
-	case step.Kind == fast.Act:
-		c.forEach(members, step, (*Cursor).actEach)
-	case t.TickBatch != nil:
-		if t.BindOnTick {
-			c.forEach(members, step, (*Cursor).bindEach)
+func (c *Cursor) callWithOwnData(step *fast.Step, members *simd.Mask) {
+	t := step.Task
+	c.call = callState{step: step, members: members}
+	if t != nil && t.DataType != nil {
+		space := &c.spaces[t.Data.Space]
+		c.call.first, c.call.stride = unsafe.Add(space.First, t.Data.Offset), space.Stride
+		if t.Shared != nil {
+			c.call.first, c.call.stride = t.Shared, 0
 		}
-		c.forEach(members, step, (*Cursor).tickBatch)
-	case t.BindOnTick:
-		c.forEach(members, step, (*Cursor).bindAndTickEach)
+	}
+	switch {
+	case step.Kind == fast.Act:
+		c.forEach((*Cursor).actEach)
+	case t.BindOnTick && t.TickBatch == nil:
+		c.forEach(func(c *Cursor, list []uint16) []uint16 { return c.callAnyhow(list, c.call.step.Task.Bind) })
 	default:
-		c.forEach(members, step, (*Cursor).tickEach)
+		if t.BindOnTick {
+			c.forEach((*Cursor).bindEach)
+		}
+		c.call.tick = t.Tick
+		c.forEach(c.tickLoop(0))
 	}
 }
 
-// written reports whether the task has just written to the shared copy of its data.
-func (l *lanes) written() bool {
-	return (l.shared[0]^l.template[0])|(l.shared[1]^l.template[1])|(l.shared[2]^l.template[2])|(l.shared[3]^l.template[3]) != 0
-}
-
-// unshare gives the current agent what its task has written.
-func (c *Cursor) unshare() {
-	if l := c.lanes; l.written() {
-		t := l.sharing
-		vm.CopyBytes(unsafe.Add(c.spaces[0].At(c.At), t.Data.Offset), unsafe.Pointer(&l.shared), t.DataType.Size)
-		c.chunk.changed.Set(c.At)
-		l.shared = l.template
+// tickLoop is for a Tick with so many words of shared data.
+func (c *Cursor) tickLoop(shared uintptr) loop {
+	switch {
+	case c.call.step.Task.TickBatch != nil:
+		return (*Cursor).tickBatch
+	case c.forNodes:
+		return func(c *Cursor, list []uint16) []uint16 { return c.callAnyhow(list, nil) }
+	default:
+		return [...]loop{tickEach[[0]uint64], tickEach[[1]uint64], tickEach[[2]uint64], tickEach[[3]uint64], tickEach[[4]uint64]}[shared]
 	}
 }
-
-// A loop is given the members and their list, and returns those that it has not come to.
-type loop func(c *Cursor, members *simd.Mask, list []uint16, step *fast.Step) (rest []uint16)
 
 // piece is how many agents' data is fetched at a time. It stays in the core's first cache until they are called.
 const piece = 128
 
-func (c *Cursor) forEach(members *simd.Mask, step *fast.Step, work loop) {
-	first, stride := c.dataOf(step.Task)
-	for list := c.lanes.listOf(members); len(list) > 0; {
+func (c *Cursor) forEach(work loop) {
+	for list := c.lanes.listOf(c.call.members); len(list) > 0; {
 		n := len(list)
-		if stride != 0 {
+		if c.call.stride != 0 {
 			n = min(n, piece)
-			c.prefetchData(list[:n], first, stride, step.Task.DataType.Size)
+			c.prefetchData(list[:n])
 		}
-		list = list[n-len(c.untilFault(members, list[:n], step, work)):]
+		list = list[n-len(c.untilFault(list[:n], work)):]
 	}
 }
 
-func (c *Cursor) untilFault(members *simd.Mask, list []uint16, step *fast.Step, work loop) (rest []uint16) {
-	defer c.catch(members, list, &rest)
-	c.rejoin(step)
-	return work(c, members, list, step)
-}
-
-// catch must be deferred directly. It faults the agent that a loop has come to.
-func (c *Cursor) catch(members *simd.Mask, list []uint16, rest *[]uint16) {
-	panicked := recover()
-	if panicked == nil {
-		return
-	}
-	if c.At == noAgent { // a panic before a batch's loop is the first agent's
-		c.At = list[0]
-	}
-	c.point(c.At) // a batch points only when it must
-	c.pointFurther(c.At)
-	c.unshare()
-	members.Unset(c.At)
-	*rest = membersAfter(list, c.At)
-	c.faultInLane(panicked)
+func (c *Cursor) untilFault(list []uint16, work loop) (rest []uint16) {
+	defer func() {
+		panicked := recover()
+		if panicked == nil {
+			return
+		}
+		if c.At == noAgent { // a panic before a batch's loop is the first agent's
+			c.At = list[0]
+		}
+		c.point(c.At) // a loop points only at what it must
+		c.pointFurther(c.At)
+		c.unshare()
+		c.call.members.Unset(c.At)
+		rest = membersAfter(list, c.At)
+		c.faultInLane(panicked)
+	}()
+	c.rejoin()
+	return work(c, list)
 }
 
 func membersAfter(list []uint16, at uint16) []uint16 {
@@ -114,158 +135,151 @@ func membersAfter(list []uint16, at uint16) []uint16 {
 }
 
 // rejoin undoes what the update of one agent has left in the cursor.
-func (c *Cursor) rejoin(step *fast.Step) {
+func (c *Cursor) rejoin() {
 	c.agent.Wake = vm.Never
-	if step.Task != nil {
-		c.agent.Task = step.Task.ID
+	if t := c.call.step.Task; t != nil {
+		c.agent.Task = t.ID
 	}
 }
 
-// dataOf is where a task's data lies for the first agent of the chunk, and how far it is to the next.
-func (c *Cursor) dataOf(t *vm.Task) (first unsafe.Pointer, stride uintptr) {
-	if t == nil || t.DataType == nil {
-		return nil, 0
-	}
-	if t.Shared != nil {
-		return t.Shared, 0
-	}
-	if t == c.lanes.sharing {
-		return unsafe.Pointer(&c.lanes.shared), 0
-	}
-	space := &c.spaces[t.Data.Space]
-	return unsafe.Add(space.First, t.Data.Offset), space.Stride
-}
-
-func (c *Cursor) tickEach(members *simd.Mask, list []uint16, step *fast.Step) []uint16 {
-	tick := step.Task.Tick
-	first, stride := c.dataOf(step.Task)
+// tickEach is callAnyhow for agents with one record and nothing to refresh. Most of a step is spent here.
+func tickEach[Shared words](c *Cursor, list []uint16) []uint16 {
 	for _, i := range list {
 		c.point(i)
-		if c.forNodes {
+		node := c.call.first
+		if len(*new(Shared)) == 0 {
+			node = unsafe.Add(node, uintptr(i)*c.call.stride)
+		}
+		answer := c.call.tick(node, &c.agent)
+		if answer != vm.Running || c.agent.Wake == 0 || *(*Shared)(unsafe.Pointer(&c.call.shared)) != *(*Shared)(unsafe.Pointer(&c.call.template)) {
+			c.afterCall(answer)
+		}
+	}
+	return nil
+}
+
+// callAnyhow ticks each agent, after bind unless that is nil.
+func (c *Cursor) callAnyhow(list []uint16, bind vm.Notice) []uint16 {
+	tick := c.call.step.Task.Tick
+	for _, i := range list {
+		c.point(i)
+		c.pointFurther(i)
+		node := unsafe.Add(c.call.first, uintptr(i)*c.call.stride)
+		if bind != nil {
+			bind(node, &c.agent)
+		}
+		if answer := tick(node, &c.agent); answer != vm.Running || c.agent.Wake == 0 || c.call.stride == 0 && c.call.shared != c.call.template {
+			c.afterCall(answer)
+		}
+	}
+	return nil
+}
+
+func (c *Cursor) actEach(list []uint16) []uint16 {
+	for _, i := range list {
+		c.point(i)
+		if len(c.further) > 0 {
 			c.pointFurther(i)
 		}
-		if answer := tick(unsafe.Add(first, uintptr(i)*stride), &c.agent); answer != vm.Running || c.agent.Wake == 0 || c.lanes.written() {
-			c.afterCall(members, step, answer)
+		c.call.step.Do(unsafe.Add(c.call.first, uintptr(i)*c.call.stride), &c.agent)
+		if c.agent.Wake == 0 {
+			c.afterCall(vm.Running)
 		}
 	}
 	return nil
 }
 
-func (c *Cursor) bindAndTickEach(members *simd.Mask, list []uint16, step *fast.Step) []uint16 {
-	bind, tick := step.Task.Bind, step.Task.Tick
-	first, stride := c.dataOf(step.Task)
+func (c *Cursor) bindEach(list []uint16) []uint16 {
 	for _, i := range list {
 		c.point(i)
 		c.pointFurther(i)
-		node := unsafe.Add(first, uintptr(i)*stride)
-		bind(node, &c.agent)
-		if answer := tick(node, &c.agent); answer != vm.Running || c.agent.Wake == 0 {
-			c.afterCall(members, step, answer)
-		}
+		c.call.step.Task.Bind(unsafe.Add(c.call.first, uintptr(i)*c.call.stride), &c.agent)
 	}
 	return nil
 }
 
-func (c *Cursor) actEach(members *simd.Mask, list []uint16, step *fast.Step) []uint16 {
-	a, do := &c.agent, step.Do
-	first, stride := c.dataOf(step.Task)
-	for _, i := range list {
-		c.point(i)
-		c.pointFurther(i)
-		if do(unsafe.Add(first, uintptr(i)*stride), a); a.Wake == 0 {
-			c.afterCall(members, step, vm.Running)
-		}
+// unshare gives the current agent what its task has written to the shared copy of its data.
+func (c *Cursor) unshare() {
+	if call := &c.call; call.shared != call.template {
+		t := call.step.Task
+		vm.CopyBytes(unsafe.Add(c.spaces[0].At(c.At), t.Data.Offset), unsafe.Pointer(&call.shared), t.DataType.Size)
+		c.chunk.changed.Set(c.At)
+		call.shared = call.template
 	}
-	return nil
-}
-
-func (c *Cursor) bindEach(_ *simd.Mask, list []uint16, step *fast.Step) []uint16 {
-	first, stride := c.dataOf(step.Task)
-	for _, i := range list {
-		c.point(i)
-		c.pointFurther(i)
-		step.Task.Bind(unsafe.Add(first, uintptr(i)*stride), &c.agent)
-	}
-	return nil
 }
 
 // afterCall is for an agent whose node may have done more than go on. If so, it finishes that agent's update.
-func (c *Cursor) afterCall(members *simd.Mask, step *fast.Step, answer vm.Status) {
-	a, i := &c.agent, c.At
+func (c *Cursor) afterCall(answer vm.Status) {
+	a, i, step := &c.agent, c.At, c.call.step
 	c.unshare()
 	if answer == vm.Running && a.Wake != 0 {
 		return
 	}
 	c.pointFurther(i)
-	members.Unset(i)
 	c.plans[c.chunk.lane[i]].Give(a)
 	a.Wake = min(a.Wake, c.chunk.alarm[i])
 	next := step.Next
 	if step.Kind == fast.Tick {
 		next = fast.AfterTick(a, step, answer)
 	}
-	fast.Run(a, next, true)
+	c.finishAlone(next)
+}
+
+// finishAlone takes the current agent out of its group, and runs the rest of its update.
+func (c *Cursor) finishAlone(next *fast.Step) {
+	c.call.members.Unset(c.At)
+	fast.Run(&c.agent, next, true)
 	c.storeSingle(fast.Busy)
-	c.rejoin(step)
+	c.rejoin()
 }
 
-// Batch is the group that a cursor is ticking, as a task's TickBatch sees it.
-type Batch Cursor
-
-type batchState struct {
-	step    *fast.Step
-	members *simd.Mask
-	list    []uint16
-	// lent says that the current agent's context has been handed out.
-	lent bool
-}
-
-// noAgent is where the cursor stands until a batch has reached its first agent.
-const noAgent = ChunkSize
-
-func (c *Cursor) tickBatch(members *simd.Mask, list []uint16, step *fast.Step) (rest []uint16) {
-	c.batch, c.At = batchState{step: step, members: members, list: list}, noAgent
-	step.Task.TickBatch((*Batch)(c))
-	if c.At == noAgent { // it has ticked nobody, and asking again would not help
-		return c.tickEach(members, list, step)
+// jumpEach makes a jump for each agent. Those that come out as usual stay in the group, which is then in another lane.
+func (c *Cursor) jumpEach(list []uint16) []uint16 {
+	plan, usual := c.call.step.Usual()
+	for _, i := range list {
+		c.point(i)
+		if len(c.further) > 0 {
+			c.pointFurther(i)
+		}
+		c.Transitions++
+		if next := c.call.step.Jump(&c.agent); next != usual || fast.Following(&c.agent) != plan {
+			c.finishAlone(next)
+			continue
+		}
+		c.setLane(plan)
+		c.chunk.setAlarm(c.At, c.agent.Wake)
 	}
-	(*Batch)(c).Settle()
-	return membersAfter(list, c.At)
+	return nil
 }
 
-// Take hands out the group, once: the places of its agents, and where the task's data lies for each place.
-func (b *Batch) Take() (list []uint16, first unsafe.Pointer, stride uintptr) {
-	list, b.batch.list = b.batch.list, nil
-	first, stride = (*Cursor)(b).dataOf(b.batch.step.Task)
-	return list, first, stride
+// settleEach ends the update of agents whose timers may have changed.
+func (c *Cursor) settleEach(list []uint16) []uint16 {
+	for _, i := range list {
+		c.point(i)
+		c.pointFurther(i)
+		c.plans[c.chunk.lane[i%ChunkSize]].Give(&c.agent)
+		fast.Settle(&c.agent)
+		c.storeSingle(fast.Busy)
+		c.agent.Wake = vm.Never
+	}
+	return nil
 }
 
-// MoveTo makes the agent at a place the current one.
-func (b *Batch) MoveTo(at uint16) { b.At = at }
-
-// Unsettled reports whether Settle has anything to do.
-func (b *Batch) Unsettled() bool { return b.batch.lent || b.lanes.written() }
-
-// Settle finishes the update of the current agent, if its tick did more than go on.
-//
-//go:noinline
-func (b *Batch) Settle() {
-	b.batch.lent = false
-	(*Cursor)(b).afterCall(b.batch.members, b.batch.step, vm.Running)
+func (p *Pool) findConstants() {
+	if p.plans == nil {
+		return
+	}
+	p.templates, p.constants = make([]*constantData, len(p.program.Tasks)), make([][]fast.Word, len(p.plans.ByID))
+	for _, plan := range p.plans.ByID[1:] {
+		for _, t := range plan.Constants {
+			if p.templates[t.ID] == nil {
+				p.templates[t.ID] = new(constantData)
+				vm.CopyBytes(unsafe.Pointer(p.templates[t.ID]), t.Template, t.DataType.Size)
+				if t.Bind != nil {
+					t.Bind(unsafe.Pointer(p.templates[t.ID]), p.prototype)
+				}
+			}
+			p.constants[plan.ID] = append(p.constants[plan.ID], fast.WordsOf(t.Data.Offset, unsafe.Pointer(p.templates[t.ID]), t.DataType.Size)...)
+		}
+	}
 }
-
-// SpaceAt is the base of a space for the agent at a place.
-func (b *Batch) SpaceAt(space uint8, at uint16) unsafe.Pointer {
-	return b.spaces[space%(vm.MaxSpaces+1)].At(at)
-}
-
-// Agent is the current agent, for the rest of its turn.
-func (b *Batch) Agent() *vm.Agent {
-	(*Cursor)(b).point(b.At)
-	(*Cursor)(b).pointFurther(b.At)
-	b.batch.lent = true
-	return &b.agent
-}
-
-// Delta is the dt of this step.
-func (b *Batch) Delta() time.Duration { return b.pool.delta }

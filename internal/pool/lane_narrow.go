@@ -22,72 +22,80 @@ func (c *Cursor) narrow(members *simd.Mask, cond *fast.Parts, want bool) bool {
 			dropped := c.narrow(members, cond.Left, want)
 			return c.narrow(members, cond.Right, want) || dropped
 		}
-		undecided := *members
-		if !c.narrow(members, cond.Left, want) {
-			return false
-		}
-		undecided.Remove(members)
-		undecided.Remove(&c.lanes.gone)
-		dropped := c.narrow(&undecided, cond.Right, want)
-		members.Add(&undecided)
-		return dropped || !c.lanes.gone.Empty()
+		return c.narrowToEither(members, cond, want)
 	default:
 		return c.narrowByAtom(members, cond, want)
 	}
+}
+
+// narrowToEither keeps those for whom the left part is as wanted, and of the others those for whom the right is.
+func (c *Cursor) narrowToEither(members *simd.Mask, cond *fast.Parts, want bool) bool {
+	l, other := c.lanes, *members
+	if !c.narrow(members, cond.Left, want) {
+		return false
+	}
+	other.Remove(members)
+	other.Remove(&l.gone)
+	*members, other = other, *members // a loop keeps hold of its mask, so one from the stack would have to be allocated
+	dropped := c.narrow(members, cond.Right, want)
+	members.Add(&other)
+	return dropped || !l.gone.Empty()
 }
 
 func (c *Cursor) narrowByAtom(members *simd.Mask, cond *fast.Parts, want bool) bool {
 	columns, test := c.lanes.columns, cond.Column
 	if !columns.Has(test) {
 		if test.Holds == 0 || members.Count() < minColumn {
-			return c.ask(members, cond.Cond, want)
+			return c.ask(members, cond, want)
 		}
 		columns.Want(test)
 		columns.Run()
 	}
-	var rest simd.Mask
-	if test.Faults == 0 || !members.Split(columns.Mask(test.Faults), false, &rest) {
-		return members.Split(columns.Mask(test.Holds), want != test.Negated, &rest)
+	doubtful := &c.lanes.doubtful
+	if test.Faults == 0 || !members.Split(columns.Mask(test.Faults), false, doubtful) {
+		return members.Split(columns.Mask(test.Holds), want != test.Negated, doubtful)
 	}
-	c.ask(&rest, cond.Cond, want)
-	c.narrowByAtom(members, cond, want)
-	members.Add(&rest)
+	members.Split(columns.Mask(test.Holds), want != test.Negated, new(simd.Mask))
+	c.ask(doubtful, cond, want)
+	members.Add(doubtful)
 	return true
 }
 
 // ask tests a condition for one agent after another.
-func (c *Cursor) ask(members *simd.Mask, cond *vm.Cond, want bool) bool {
-	l := c.lanes
-	for list := l.listOf(members); len(list) > 0; {
-		list = c.askUntilFault(members, list, cond, want)
+func (c *Cursor) ask(members *simd.Mask, cond *fast.Parts, want bool) bool {
+	c.lanes.asking.Cond = cond.Cond
+	c.call = callState{step: &c.lanes.asking, members: members, want: want}
+	work, f := (*Cursor).askEach, cond.Function
+	if f != nil && f.Data.Plain() && f.Data.Size <= fast.MaxConstant && (f.Bind == nil || f.BindsOnlyParams && c.chunk.params == nil) && !c.forNodes {
+		vm.CopyBytes(unsafe.Pointer(&c.call.template), f.Prepare(&c.agent), f.Data.Size)
+		c.call.test, c.call.shared = f.Test, c.call.template
+		work = [...]loop{testEach[[0]uint64], testEach[[1]uint64], testEach[[2]uint64], testEach[[3]uint64], testEach[[4]uint64]}[f.Data.Size/8]
 	}
-	return *members != l.listed
+	c.forEach(work)
+	return *members != c.lanes.listed
 }
 
-func (c *Cursor) askUntilFault(members *simd.Mask, list []uint16, cond *vm.Cond, want bool) (rest []uint16) {
-	defer c.catch(members, list, &rest)
-	a, f := &c.agent, cond.Function
-	if f == nil {
-		for _, i := range list {
-			c.point(i)
-			c.pointFurther(i)
-			if cond.Test(a) != want {
-				members.Unset(i)
-			}
-		}
-		return nil
-	}
-	data := unsafe.Add(a.Scratch(), f.At)
-	a.Task = f.Task
+func (c *Cursor) askEach(list []uint16) []uint16 {
 	for _, i := range list {
 		c.point(i)
-		c.pointFurther(i)
-		f.Reset(data)
-		if f.Bind != nil {
-			f.Bind(data, a)
+		if len(c.further) > 0 {
+			c.pointFurther(i)
 		}
-		if f.Test(data, a) != want {
-			members.Unset(i)
+		if c.call.step.Cond.Test(&c.agent) != c.call.want {
+			c.call.members.Unset(c.At)
+		}
+	}
+	return nil
+}
+
+// testEach is askEach for a condition of the game's whose arguments are the same for all agents.
+func testEach[Data words](c *Cursor, list []uint16) []uint16 {
+	c.agent.Task = c.call.step.Cond.Function.Task
+	for _, i := range list {
+		c.point(i)
+		*(*Data)(unsafe.Pointer(&c.call.arguments)) = *(*Data)(unsafe.Pointer(&c.call.template))
+		if c.call.test(unsafe.Pointer(&c.call.arguments), &c.agent) != c.call.want {
+			c.call.members.Unset(c.At)
 		}
 	}
 	return nil

@@ -65,7 +65,10 @@ type Pool struct {
 	boxed      *value.Type
 	paramsSize uintptr
 	blockSize  uintptr
-	plans      *fast.Plans // nil while the fast paths are off
+	// templates has the data of each Constant row, by its ID, for an agent with the usual params. Constants has the same by plan, as words of a block.
+	templates []*constantData
+	constants [][]fast.Word
+	plans     *fast.Plans // nil while the fast paths are off
 	// announced has a bit for each space whose changes the host announces.
 	announced uint64
 	// hearsSignals says that some task ticks only on events and signals.
@@ -113,6 +116,7 @@ func New(prototype *vm.Agent, options Options, now time.Duration) *Pool {
 		p.hearsSignals = p.hearsSignals || t.Ticking == vm.TickOnEvents
 	}
 	p.plans = fast.Of(program)
+	p.findConstants()
 	for i, source := range p.Sources {
 		if source.Signals {
 			p.announced |= 1 << (i + 1)

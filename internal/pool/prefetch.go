@@ -31,9 +31,12 @@ func (c *Cursor) prefetchRecords() {
 	c.lanes.warmth = sum
 }
 
-// prefetchData reads both ends of each agent's data for a row.
-func (c *Cursor) prefetchData(list []uint16, first unsafe.Pointer, stride, size uintptr) {
-	last, sum := max(size, 1)-1, byte(0)
+// prefetchData reads both ends of each agent's data for a row, or else of its block.
+func (c *Cursor) prefetchData(list []uint16) {
+	first, stride, last, sum := c.call.first, c.call.stride, uintptr(c.pool.program.MainSize)-1, byte(0)
+	if t := c.call.step.Task; t != nil {
+		last = max(t.DataType.Size, 1) - 1
+	}
 	for _, i := range list {
 		data := unsafe.Add(first, uintptr(i)*stride)
 		sum += *(*byte)(data) + *(*byte)(unsafe.Add(data, last))

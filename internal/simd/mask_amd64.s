@@ -61,7 +61,7 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-16
 	RET
 
 // Both ways to list write more than there are members, and then step on by the true
-// number. So neither has a branch that depends on where the members lie.
+// number. So neither has a branch for each member.
 
 #define LISTBYTE(at) \
 	MOVBLZX at(SI), BX;         \
@@ -103,14 +103,17 @@ bytes:
 
 word:
 	MOVQ    (SI), BX
-	MOVQ    DI, R9
 	POPCNTQ BX, DX
+	JEQ     next
+	MOVQ    DI, R9
 	LEAQ    (DI)(DX*2), DI
 
 bits:
 	LISTBIT(0); LISTBIT(2); LISTBIT(4)
 	LEAQ 6(R9), R9
 	JNE  bits
+
+next:
 	ADDQ $8, SI
 	ADDL $64, CX
 	CMPL CX, $1024

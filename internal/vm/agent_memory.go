@@ -98,18 +98,18 @@ func CopyBytes[Size ~uint32 | ~uintptr](to, from unsafe.Pointer, size Size) {
 	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 }
 
-// MaskedWord zeroes some of the eight bytes at an offset.
-type MaskedWord struct {
+// maskedWord zeroes some of the eight bytes at an offset.
+type maskedWord struct {
 	at   Offset
 	keep uint64
 }
 
-// AddSpans extends a list of words so that it zeroes some spans too.
-func AddSpans(words []MaskedWord, spans []Span) []MaskedWord {
+// addSpans extends a list of words so that it zeroes some spans too.
+func addSpans(words []maskedWord, spans []Span) []maskedWord {
 	for _, span := range spans {
 		for at := span.Start; at < span.Start+span.Size; at++ {
 			if last := len(words) - 1; last < 0 || words[last].at != at&^7 {
-				words = append(words, MaskedWord{at &^ 7, math.MaxUint64})
+				words = append(words, maskedWord{at &^ 7, math.MaxUint64})
 			}
 			var one [8]byte
 			one[at%8] = 0xff
@@ -119,8 +119,8 @@ func AddSpans(words []MaskedWord, spans []Span) []MaskedWord {
 	return words
 }
 
-// ClearWords zeroes the bytes that the words stand for.
-func (a *Agent) ClearWords(words []MaskedWord) {
+// clearWords zeroes the bytes that the words stand for.
+func (a *Agent) clearWords(words []maskedWord) {
 	for _, w := range words {
 		*Cell[uint64](a, w.at) &= w.keep
 	}

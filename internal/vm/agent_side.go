@@ -50,9 +50,9 @@ func (a *Agent) NeedSide() *Side {
 // Emptied keeps a slice's room and lets go of what it pointed to.
 func Emptied[T any](items []T) []T { return slices.Delete(items, 0, len(items)) }
 
-// hasWork reports whether the next update has work here.
-func (s *Side) hasWork() bool {
-	return len(s.Inboxes) > 0 && s.Inboxes[0].Waiting() || len(s.DeferredBroadcasts) > 0 || s.forcing()
+// HasWork reports whether the next update has work here.
+func (s *Side) HasWork() bool {
+	return s != nil && (len(s.Inboxes) > 0 && s.Inboxes[0].Waiting() || len(s.DeferredBroadcasts) > 0 || s.forcing())
 }
 
 // Unattended reports whether nothing needs to be told when a task or a state ends.

@@ -125,7 +125,7 @@ func (p *Program) Finish() {
 	}
 	for _, s := range p.States[1:] { // a parent has the smaller ID
 		s.Claimable[Succeeded], s.Claimable[Failed] = s.canClaim(Succeeded), s.canClaim(Failed)
-		s.clear = AddSpans(nil, s.Clear)
+		s.clear = addSpans(nil, s.Clear)
 	}
 	for _, t := range p.Tasks[1:] {
 		if t.Template != nil {

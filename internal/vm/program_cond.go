@@ -76,6 +76,8 @@ type Function struct {
 	Data     *value.Type
 	Template unsafe.Pointer
 	Bind     Notice // nil if all its arguments are constant
+	// BindsOnlyParams says that Bind reads nothing else, and cannot fault.
+	BindsOnlyParams bool
 	// Test is the method of a condition.
 	Test func(node unsafe.Pointer, a *Agent) bool
 

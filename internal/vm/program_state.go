@@ -34,7 +34,7 @@ type State struct {
 
 	Flags Offset       // shared, and always zero, among states that can never finish
 	Clear []Span       // zeroed on entry
-	clear []MaskedWord // the same bytes
+	clear []maskedWord // the same bytes
 	// Summary is for while this is the deepest state. Where it is nil, the rules make one each time.
 	Summary *Summary
 

@@ -43,6 +43,7 @@ type Task struct {
 	Background, Hold, Keep bool
 	Instant                bool
 	BindOnTick, BindOnExit bool
+	BindsOnlyParams        bool // Bind reads nothing else, and cannot fault
 	Flow                   Flow // of a behavior tree node
 	Reactive, PreemptAfter bool
 	Enter                  Hook

@@ -102,7 +102,7 @@ func (f *Frame) Settle() {
 		return
 	}
 	f.Wake = 0
-	if !f.Latched() && (f.Side == nil || !f.Side.hasWork()) {
+	if !f.Latched() && !f.Side.HasWork() {
 		f.Wake = f.restsUntil()
 	}
 }

@@ -65,7 +65,7 @@ func (f *Frame) BeginEntry(s *State) {
 
 // prepare makes s entered, with fresh memory and timers.
 func (f *Frame) prepare(s *State) {
-	f.ClearWords(s.clear)
+	f.clearWords(s.clear)
 	for _, t := range s.Body.Tasks {
 		// The mark of a row that can be kept lies outside its state's memory.
 		if t.Keep && *f.Mark(t)&MarkKept == 0 {

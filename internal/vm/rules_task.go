@@ -3,7 +3,6 @@ package vm
 // Entering, ticking and exiting one task: section 5 of the execution rules.
 
 import (
-	"encoding/binary"
 	"fmt"
 	"unsafe"
 
@@ -67,7 +66,7 @@ func (a *Agent) EnterTask(t *Task) Status {
 		return Running
 	}
 	if answer := t.Enter(data, a); answer != Running || *m != MarkRunning {
-		return a.recordResult(t, m, answer)
+		return a.RecordResult(t, answer)
 	}
 	return Running
 }
@@ -114,10 +113,12 @@ func (a *Agent) record(t *Task, answer Status) Status {
 	if answer == Running && *m&MarkPending == 0 {
 		return Running
 	}
-	return a.recordResult(t, m, answer)
+	return a.RecordResult(t, answer)
 }
 
-func (a *Agent) recordResult(t *Task, m *Mark, result Status) Status {
+// RecordResult notes the result of a running task: the one that it has answered, or else the one that waits in its mark.
+func (a *Agent) RecordResult(t *Task, result Status) Status {
+	m := a.Mark(t)
 	if result == Running {
 		result = Status(*m & MarkPending >> PendingShift)
 	}
@@ -216,15 +217,3 @@ func (s *Side) release(t *Task) {
 
 // Act panics unless the node that is being called may change its agent.
 func (a *Agent) Act(what string) { a.currentTask(what) }
-
-// HasTemplate reports whether the plain data of an agent's row is as Enter is given it.
-func (t *Task) HasTemplate(a *Agent) bool {
-	data, differs := unsafe.Add(a.Block, t.Data.Offset), uint64(0)
-	if t.words == 0 {
-		return unsafe.String((*byte)(data), t.DataType.Size) == unsafe.String((*byte)(t.Template), t.DataType.Size)
-	}
-	for at := uintptr(0); at < 8*t.words; at += 8 {
-		differs |= binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(data, at))[:]) ^ binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(t.Template, at))[:])
-	}
-	return differs == 0
-}
