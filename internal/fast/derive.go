@@ -209,12 +209,16 @@ func (b *builder) evaluators(path []*vm.State, next *Step) *Step {
 		if !s.IsRoot() {
 			continue
 		}
+		below := next
 		for _, e := range slices.Backward(s.Tree.Evaluators) {
 			next = evaluator(e, next)
 		}
 		if refresh := s.Tree.Refresh; refresh != nil {
 			next = act(refresh, next)
 			next.Reads = readsOf(s.Tree.RefreshReads)
+		}
+		for step, n := next, uint8(1); s == path[0] && step != below && step.Kind == Act && n != 0; step, n = step.Next, n+1 {
+			step.Common = n
 		}
 	}
 	return next

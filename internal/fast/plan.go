@@ -49,6 +49,15 @@ func (p *Plan) pastGuards(a *vm.Agent) *Step {
 	return p.guarded
 }
 
+// After is what follows a Common step of any plan in this one.
+func (p *Plan) After(common *Step) *Step {
+	step := p.Full
+	for range common.Common {
+		step = step.Next
+	}
+	return step
+}
+
 // Plans is all those of one program.
 type Plans struct {
 	// ByID has nil for zero, which stands for no plan.

@@ -36,7 +36,9 @@ type Step struct {
 	// Unsettles says that the step may set a timer or change which plan applies.
 	Unsettles bool
 	// Constant says that a Tick's data stays as its template has it, unless the task itself writes to it.
-	Constant   bool
+	Constant bool
+	// Common counts from one the Act steps with which every plan of the program begins. It is zero for other steps.
+	Common     uint8
 	lastTick   bool // it is a Tick with nothing to refresh, and Next is the end of a quiet update
 	Next, Else *Step
 	// Reads has a bit for each space of the host's that the step reads, and Busy if that is not all.

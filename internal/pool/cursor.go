@@ -157,7 +157,7 @@ func sameBytes(a, b unsafe.Pointer, size uintptr) bool {
 
 // point and pointFurther move to an agent whose records are known. They are two so that each can be inlined.
 //
-// Point spares itself the collector's write barrier: what it points into is kept alive by spaces.
+// They spare themselves the collector's write barrier: what they point into is kept alive by spaces.
 func (c *Cursor) point(i uint16) {
 	c.At = i
 	*(*uintptr)(unsafe.Pointer(&c.agent.Block)) = uintptr(c.spaces[0].First) + uintptr(i)*c.spaces[0].Stride
@@ -167,7 +167,7 @@ func (c *Cursor) point(i uint16) {
 func (c *Cursor) pointFurther(i uint16) {
 	for n := range c.further {
 		own := &c.further[n]
-		*own.pointer = own.At(i)
+		*(*uintptr)(unsafe.Pointer(own.pointer)) = uintptr(own.At(i))
 	}
 }
 

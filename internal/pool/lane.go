@@ -119,6 +119,7 @@ func (c *Cursor) stepLanes(due *simd.Mask) {
 	}
 	awake.Add(due)
 	c.queue(&awake, nil, &group{})
+	c.actInCommon()
 	for len(l.waiting) > 0 || len(l.jumping) > 0 {
 		for len(l.waiting) > 0 {
 			c.round()
@@ -161,6 +162,28 @@ func (c *Cursor) sort(agents, alone *simd.Mask, timed bool) {
 	slices.Sort(order)
 	for _, key := range order {
 		l.waiting = append(l.waiting, found[uint16(key)])
+	}
+}
+
+// actInCommon runs the main tree's evaluators for all lanes at once, which reads their memory in order.
+func (c *Cursor) actInCommon() {
+	l := c.lanes
+	for len(l.waiting) > 0 && l.waiting[0].step.Common != 0 {
+		all := &l.current.members
+		*all = simd.Mask{}
+		for i := range l.waiting {
+			all.Add(&l.waiting[i].members)
+		}
+		c.callGroup(l.waiting[0].step, all)
+		for i := range l.waiting {
+			g := &l.waiting[i]
+			g.members.Intersect(all)
+			g.reads, g.step = g.reads|g.step.Reads, g.step.Next
+			if g.step.Kind == fast.Checkpoint {
+				g.step = g.step.Next
+			}
+		}
+		l.dense = false
 	}
 }
 

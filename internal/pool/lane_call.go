@@ -36,6 +36,13 @@ type words interface {
 	[0]uint64 | [1]uint64 | [2]uint64 | [3]uint64 | [4]uint64
 }
 
+// records says whether a loop must point at more than an agent's first record.
+type (
+	records     interface{ oneRecord | manyRecords }
+	oneRecord   [0]bool
+	manyRecords [1]bool
+)
+
 // A loop goes over a list of the call's members, and returns those that it has not come to.
 type loop func(c *Cursor, list []uint16) (rest []uint16)
 
@@ -86,19 +93,26 @@ func (c *Cursor) tickLoop(shared uintptr) loop {
 	case c.call.step.Task.TickBatch != nil:
 		return (*Cursor).tickBatch
 	case c.forNodes:
-		return func(c *Cursor, list []uint16) []uint16 { return c.callAnyhow(list, nil) }
+		return [...]loop{
+			tickEach[[0]uint64, manyRecords], tickEach[[1]uint64, manyRecords], tickEach[[2]uint64, manyRecords], tickEach[[3]uint64, manyRecords], tickEach[[4]uint64, manyRecords],
+		}[shared]
 	default:
-		return [...]loop{tickEach[[0]uint64], tickEach[[1]uint64], tickEach[[2]uint64], tickEach[[3]uint64], tickEach[[4]uint64]}[shared]
+		return [...]loop{
+			tickEach[[0]uint64, oneRecord], tickEach[[1]uint64, oneRecord], tickEach[[2]uint64, oneRecord], tickEach[[3]uint64, oneRecord], tickEach[[4]uint64, oneRecord],
+		}[shared]
 	}
 }
 
 // piece is how many agents' data is fetched at a time. It stays in the core's first cache until they are called.
 const piece = 128
 
+// inOrder is the length from which a list has so few gaps that the processor fetches ahead by itself.
+const inOrder = ChunkSize * 3 / 4
+
 func (c *Cursor) forEach(work loop) {
 	for list := c.lanes.listOf(c.call.members); len(list) > 0; {
 		n := len(list)
-		if c.call.stride != 0 {
+		if c.call.stride != 0 && n < inOrder {
 			n = min(n, piece)
 			c.prefetchData(list[:n])
 		}
@@ -142,10 +156,13 @@ func (c *Cursor) rejoin() {
 	}
 }
 
-// tickEach is callAnyhow for agents with one record and nothing to refresh. Most of a step is spent here.
-func tickEach[Shared words](c *Cursor, list []uint16) []uint16 {
+// tickEach is where most of a step is spent.
+func tickEach[Shared words, R records](c *Cursor, list []uint16) []uint16 {
 	for _, i := range list {
 		c.point(i)
+		if len(*new(R)) > 0 {
+			c.pointFurther(i)
+		}
 		node := c.call.first
 		if len(*new(Shared)) == 0 {
 			node = unsafe.Add(node, uintptr(i)*c.call.stride)
@@ -216,13 +233,17 @@ func (c *Cursor) afterCall(answer vm.Status) {
 		return
 	}
 	c.pointFurther(i)
-	c.plans[c.chunk.lane[i]].Give(a)
+	plan := c.plans[c.chunk.lane[i]]
+	plan.Give(a)
 	a.Wake = min(a.Wake, c.chunk.alarm[i])
-	next := step.Next
-	if step.Kind == fast.Tick {
-		next = fast.AfterTick(a, step, answer)
+	switch {
+	case step.Kind == fast.Tick:
+		c.finishAlone(fast.AfterTick(a, step, answer))
+	case step.Common != 0:
+		c.finishAlone(plan.After(step))
+	default:
+		c.finishAlone(step.Next)
 	}
-	c.finishAlone(next)
 }
 
 // finishAlone takes the current agent out of its group, and runs the rest of its update.

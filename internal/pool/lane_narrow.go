@@ -103,7 +103,9 @@ func testEach[Data words](c *Cursor, list []uint16) []uint16 {
 
 // narrowByBlock is narrow for a Timer or an Expect step.
 func (c *Cursor) narrowByBlock(members *simd.Mask, step *fast.Step) bool {
-	for _, i := range c.lanes.listOf(members) {
+	list := c.lanes.listOf(members)
+	c.prefetchBlocks(list, step.Word.At)
+	for _, i := range list {
 		if c.point(i); !step.Passes(&c.agent) {
 			members.Unset(i)
 		}

@@ -6,6 +6,8 @@ package pool
 
 import (
 	"unsafe"
+
+	"github.com/statetree-go/statetree/internal/vm"
 )
 
 const cacheLine = 64
@@ -14,7 +16,7 @@ const cacheLine = 64
 func (c *Cursor) prefetchAgents(list []uint16) {
 	sum := byte(0)
 	for _, i := range list {
-		sum += byte(c.chunk.alarm[i%ChunkSize])
+		sum += byte(c.chunk.lane[i%ChunkSize])
 		if c.lead.Stride != 0 {
 			sum += *(*byte)(c.lead.At(i))
 		}
@@ -50,7 +52,7 @@ func (c *Cursor) prefetch(singles []single) {
 	for _, own := range singles {
 		i := own.at % ChunkSize
 		block := c.spaces[0].At(i)
-		sum += *(*byte)(block) + *(*byte)(unsafe.Add(block, size/2)) + *(*byte)(unsafe.Add(block, size-1))
+		sum += byte(c.chunk.alarm[i]) + *(*byte)(block) + *(*byte)(unsafe.Add(block, size/2)) + *(*byte)(unsafe.Add(block, size-1))
 	}
 	c.lanes.warmth = sum
 }
@@ -79,4 +81,13 @@ func WarmHandles[E ~uint64](p *Pool, handles []E) {
 		}
 	}
 	p.warmth = sum
+}
+
+// prefetchBlocks reads one place in each agent's block.
+func (c *Cursor) prefetchBlocks(list []uint16, at vm.Offset) {
+	first, stride, sum := unsafe.Add(c.spaces[0].First, at), c.spaces[0].Stride, byte(0)
+	for _, i := range list {
+		sum += *(*byte)(unsafe.Add(first, uintptr(i)*stride))
+	}
+	c.lanes.warmth = sum
 }
