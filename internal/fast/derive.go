@@ -112,21 +112,26 @@ func (b *builder) plan() *Plan {
 	plan := &Plan{summary: summary, plans: b.plans, end: &Step{Kind: End}}
 	plan.ticks = b.ticks(summary.Path, plan.end)
 	plan.Full = b.evaluators(summary.Path, b.rows(summary, plan.ticks))
-	b.add(plan)
 	for step := plan.Full; step != nil; step = step.Next {
 		if step.Kind == Expect {
-			plan.expects = append(plan.expects, step)
+			plan.expects = append(plan.expects, expectation{step: step})
 		} else if step.Constant {
 			plan.Constants = append(plan.Constants, step.Task)
 		}
 	}
-	plan.shorten(Timer, Checkpoint, Expect)
-	if len(plan.expects) > 0 {
-		plan.unusual = b.add(new(*plan))
-		plan.unusual.Quiet, plan.unusual.quietTicks, plan.unusual.guards, plan.unusual.guarded = plan.Full, plan.ticks, nil, plan.Full
-	}
 	lookAhead(plan.Full)
-	lookAhead(plan.Quiet)
+	whole := *plan
+	b.add(plan).shorten(nil)
+	if len(plan.expects) > 0 {
+		plan.unusual = b.add(new(whole))
+		plan.unusual.Quiet, plan.unusual.quietTicks, plan.unusual.guarded = whole.Full, whole.ticks, whole.Full
+	}
+	for i, e := range plan.expects {
+		if e.step.Word.Mask == wholeWord && b.spend(summary.Size) && len(b.plans.ByID) < maxID {
+			plan.expects[i].otherwise = b.add(new(whole))
+			plan.expects[i].otherwise.shorten(e.step)
+		}
+	}
 	b.notes.awake(b, plan)
 	return plan
 }
@@ -137,40 +142,53 @@ func (b *builder) add(plan *Plan) *Plan {
 	return plan
 }
 
-// shorten makes Quiet a copy of the update in which nothing happens, without the steps that are sure to pass.
-func (p *Plan) shorten(needless ...Kind) {
-	link, acted := &p.Quiet, false
-	var ticks **Step
+// shorten leaves out the steps that are sure to pass for an agent who meets every expectation but one, which may be nil.
+func (p *Plan) shorten(unmet *Step) {
+	p.Quiet, p.quietTicks = p.copyWithout(unmet, Timer, Checkpoint, Expect)
+	if len(p.expects) > 0 {
+		p.Full, _ = p.copyWithout(unmet, Checkpoint, Expect)
+	}
+	for step := p.Quiet; step.Next != nil; step = step.Next {
+		step.lastTick = step.Kind == Tick && step.Next.Kind == End && !step.Task.BindOnTick
+	}
+	link := &p.guards
+	for p.guarded = p.Quiet; p.guarded.Kind == Test && isHarmless(p.guarded.Cond); p.guarded = p.guarded.Next {
+		link = appendGuards(link, p.guarded.Cond, p.guarded.Want, p.guarded.Else)
+		p.guardsRead |= p.guarded.Reads
+	}
+}
+
+// copyWithout copies the update in which nothing happens, and says where its step 4 begins.
+func (p *Plan) copyWithout(unmet *Step, needless ...Kind) (first, ticks *Step) {
+	link, toTicks, acted := &first, &first, false
 	for step := p.Full; step != nil; step = step.Next {
 		if step == p.ticks {
-			ticks = link
+			toTicks = link
+		}
+		if step == unmet {
+			step = step.Else
 		}
 		if slices.Contains(needless, step.Kind) && (step.Kind != Checkpoint || !acted) {
 			continue
 		}
 		acted = acted || step.Kind == Act
 		*link = new(*step)
-		link = &(*link).Next
+		(*link).Ahead, link = nil, &(*link).Next
 	}
-	p.quietTicks = *ticks
-	for step := p.Quiet; step.Next != nil; step = step.Next {
-		step.lastTick = step.Kind == Tick && step.Next.Kind == End && !step.Task.BindOnTick
-	}
-	for p.guarded = p.Quiet; p.guarded.Kind == Test && isHarmless(p.guarded.Cond); p.guarded = p.guarded.Next {
-		p.guards = appendGuards(p.guards, p.guarded.Cond, p.guarded.Want, p.guarded.Else)
-		p.guardsRead |= p.guarded.Reads
-	}
+	lookAhead(first)
+	return first, *toTicks
 }
 
 // appendGuards takes a condition apart as far as each part must be as wanted.
-func appendGuards(guards []guard, c *vm.Cond, want bool, otherwise *Step) []guard {
+func appendGuards(link **guard, c *vm.Cond, want bool, otherwise *Step) **guard {
 	switch {
 	case c.Connective == vm.Not:
-		return appendGuards(guards, c.Left, !want, otherwise)
+		return appendGuards(link, c.Left, !want, otherwise)
 	case c.Connective == vm.And && want, c.Connective == vm.Or && !want:
-		return appendGuards(appendGuards(guards, c.Left, want, otherwise), c.Right, want, otherwise)
+		return appendGuards(appendGuards(link, c.Left, want, otherwise), c.Right, want, otherwise)
 	default:
-		return append(guards, guard{c.Test, want, otherwise})
+		*link = &guard{test: c.Test, want: want, otherwise: otherwise}
+		return &(*link).next
 	}
 }
 
@@ -274,6 +292,9 @@ func (b *builder) trigger(rule *vm.Rule, then, next *Step) *Step {
 	return timer(rule.Timer, next, due)
 }
 
+// wholeWord is the mask of a step that expects a delay not to be armed.
+const wholeWord = 1<<64 - 1
+
 // delayed arms, disarms or takes a row with a delay.
 func (b *builder) delayed(rule *vm.Rule, next *Step) *Step {
 	if rule.Trigger != vm.Continuous { // only an event or a broadcast arms it
@@ -285,7 +306,7 @@ func (b *builder) delayed(rule *vm.Rule, next *Step) *Step {
 	arm := unsettling(func(a *vm.Agent) { a.Arm(rule, nil) }, next)
 	disarm := func(next *Step) *Step { return unsettling(func(a *vm.Agent) { *a.Timer(rule.Timer) = vm.Never }, next) }
 	armed := timer(rule.Timer, b.test(rule.If, true, next, disarm(next)), disarm(b.unless(rule.If, b.take(rule, next), next)))
-	unarmed := Word{rule.Timer, 1<<64 - 1, uint64(vm.Never)}
+	unarmed := Word{rule.Timer, wholeWord, uint64(vm.Never)}
 	return &Step{Kind: Expect, Word: unarmed, Want: true, Next: b.unless(rule.If, arm, next), Else: armed}
 }
 

@@ -12,7 +12,7 @@ import (
 type Plan struct {
 	// guards is the tests with which Quiet begins, as far as nobody can notice
 	// them and they cannot fault. Guarded is the step after those.
-	guards     []guard
+	guards     *guard
 	guarded    *Step
 	guardsRead uint64
 
@@ -26,23 +26,30 @@ type Plan struct {
 
 	// ticks is where step 4 begins, and quietTicks the same within Quiet.
 	ticks, quietTicks, end *Step
-	// Quiet leaves these out. An agent that fails one follows unusual, whose Quiet has them.
-	expects []*Step
+	// Quiet and Full leave these out. An agent that fails them follows unusual, which has them.
+	expects []expectation
 	unusual *Plan
 	summary *vm.Summary
 	plans   *Plans
+}
+
+type expectation struct {
+	step *Step
+	// otherwise is the plan for an agent that fails only this one. There is one for a delay that is armed.
+	otherwise *Plan
 }
 
 type guard struct {
 	test      func(*vm.Agent) bool
 	want      bool
 	otherwise *Step
+	next      *guard // a list, since a loop over it has least to save around its calls
 }
 
 // pastGuards is the step that a quiet update comes to after the guards.
 func (p *Plan) pastGuards(a *vm.Agent) *Step {
-	for i := range p.guards {
-		if g := &p.guards[i]; g.test(a) != g.want {
+	for g := p.guards; g != nil; g = g.next {
+		if g.test(a) != g.want {
 			return g.otherwise
 		}
 	}
@@ -109,12 +116,17 @@ func (ps *Plans) Choose(a *vm.Agent) *Plan {
 	if plan == nil {
 		return nil
 	}
-	for _, step := range plan.expects {
-		if !step.Passes(a) {
+	chosen := plan
+	for _, e := range plan.expects {
+		if e.step.Passes(a) {
+			continue
+		}
+		if chosen != plan || e.otherwise == nil {
 			return plan.unusual
 		}
+		chosen = e.otherwise
 	}
-	return plan
+	return chosen
 }
 
 // runningLeaf is the ID of the first leaf below node that runs, or zero.

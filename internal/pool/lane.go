@@ -20,8 +20,8 @@ import (
 // These are where one way begins to be quicker than the other. None changes a result.
 const (
 	minGroup  = 8   // agents that have parted from their lane, for going on together
-	minTimed  = 96  // agents with a timer due, for sorting those into lanes too
-	minColumn = 112 // agents that ask one test, for working it out for the whole chunk
+	minTimed  = 256 // agents with a timer due, for sorting those into lanes too
+	minColumn = 80  // agents that ask one test, for working it out for the whole chunk
 	maxLanes  = 64  // in one chunk; finding each is a pass over all of it
 )
 
