@@ -179,19 +179,6 @@ func (p *Plan) copyWithout(unmet *Step, needless ...Kind) (first, ticks *Step) {
 	return first, *toTicks
 }
 
-// appendGuards takes a condition apart as far as each part must be as wanted.
-func appendGuards(link **guard, c *vm.Cond, want bool, otherwise *Step) **guard {
-	switch {
-	case c.Connective == vm.Not:
-		return appendGuards(link, c.Left, !want, otherwise)
-	case c.Connective == vm.And && want, c.Connective == vm.Or && !want:
-		return appendGuards(appendGuards(link, c.Left, want, otherwise), c.Right, want, otherwise)
-	default:
-		*link = &guard{test: c.Test, want: want, otherwise: otherwise}
-		return &(*link).next
-	}
-}
-
 // lookAhead sets Ahead for the first step, and for the first test after each call.
 func lookAhead(first *Step) {
 	for step, waits := first, first; step != nil; step = step.Next {

@@ -63,9 +63,9 @@ func (s *Step) Jump(a *vm.Agent) *Step {
 	}
 	a.Change = j.change
 	for e := j.entries; e != nil; e = e.next {
-		for i := range e.writes {
-			w := &e.writes[i]
-			word := (*uint64)(unsafe.Add(a.Block, w.At))
+		block := a.Block
+		for _, w := range e.writes {
+			word := (*uint64)(unsafe.Add(block, w.At))
 			*word = *word&w.Mask | w.Value
 		}
 		switch t := e.task; e.kind {

@@ -39,23 +39,6 @@ type expectation struct {
 	otherwise *Plan
 }
 
-type guard struct {
-	test      func(*vm.Agent) bool
-	want      bool
-	otherwise *Step
-	next      *guard // a list, since a loop over it has least to save around its calls
-}
-
-// pastGuards is the step that a quiet update comes to after the guards.
-func (p *Plan) pastGuards(a *vm.Agent) *Step {
-	for g := p.guards; g != nil; g = g.next {
-		if g.test(a) != g.want {
-			return g.otherwise
-		}
-	}
-	return p.guarded
-}
-
 // After is what follows a Common step of any plan in this one.
 func (p *Plan) After(common *Step) *Step {
 	step := p.Full
@@ -145,7 +128,7 @@ func runningLeaf(a *vm.Agent, node *vm.Task) uint32 {
 // Waits reports whether the agent's next update would only read, and only the
 // spaces that are announced. Asking spares an agent that can sleep one update.
 func (p *Plan) Waits(a *vm.Agent, announced uint64) bool {
-	return p.MayWait(announced) && p.pastGuards(a) == p.guarded
+	return p.MayWait(announced) && p.PastGuards(a) == p.guarded
 }
 
 // MayWait reports whether Waits can be true for any agent.

@@ -93,18 +93,23 @@ func (c *Cursor) plan() *fast.Plan {
 // setLane gives the agent the lane of a plan, or none for nil.
 func (c *Cursor) setLane(plan *fast.Plan) {
 	ch, i := c.chunk, c.At%ChunkSize
-	ch.lane[i] = 0
 	if plan == nil {
+		ch.lane[i] = 0
 		return
 	}
 	ch.lane[i] = plan.ID
-	var differs uint64
-	for _, w := range c.pool.constants[plan.ID] {
-		differs |= *vm.Cell[uint64](&c.agent, w.At)&w.Mask ^ w.Value
-	}
-	if ch.changed.Unset(i); differs != 0 {
+	if ch.changed.Unset(i); differs(c.agent.Block, c.pool.constants[plan.ID]) {
 		ch.changed.Set(i)
 	}
+}
+
+func differs(block unsafe.Pointer, constants []fast.Word) bool {
+	for _, w := range constants {
+		if *(*uint64)(unsafe.Add(block, w.At))&w.Mask != w.Value {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Cursor) schedule(mayRest bool) {

@@ -156,12 +156,28 @@ func (c *Cursor) sort(agents, alone *simd.Mask, timed bool) {
 		g.count, g.step, g.reads, g.timed, g.unsettled, g.moved = count, plan.Quiet, 0, timed, false, false
 		if timed {
 			g.step = plan.Full
+		} else if !l.dense {
+			c.passGuards(g, plan)
 		}
 		order = append(order, uint32(id)<<16|n)
 	}
 	slices.Sort(order)
 	for _, key := range order {
 		l.waiting = append(l.waiting, found[uint16(key)])
+	}
+}
+
+// passGuards spares a few agents a pass over them for each part of each condition.
+func (c *Cursor) passGuards(g *group, plan *fast.Plan) {
+	l := c.lanes
+	g.step, g.reads = plan.Guarded()
+	for _, i := range l.listOf(&g.members) {
+		c.point(i)
+		c.pointFurther(i)
+		if step := plan.PastGuards(&c.agent); step != g.step {
+			g.members.Unset(i)
+			l.singles = append(l.singles, single{step: step, at: i, idle: g.reads&^c.pool.announced == 0})
+		}
 	}
 }
 
@@ -199,7 +215,7 @@ func (c *Cursor) put(list *[]group, g *group) {
 // queue has some agents go on by themselves from a step, with what their group has done so far.
 func (c *Cursor) queue(members *simd.Mask, step *fast.Step, from *group) {
 	l, own := c.lanes, single{step: step, idle: from.reads&^c.pool.announced == 0, unsettled: from.unsettled}
-	for own.at = range members.All() {
+	for _, own.at = range l.listOf(members) {
 		l.singles = append(l.singles, own)
 	}
 }
@@ -217,9 +233,14 @@ func (c *Cursor) depart(g *group) {
 }
 
 func (c *Cursor) jump(g *group) {
-	c.call = callState{step: g.step, members: &g.members, first: c.spaces[0].First, stride: c.spaces[0].Stride}
+	plan, usual := g.step.Usual()
+	c.call = callState{
+		step: g.step, members: &g.members, first: c.spaces[0].First, stride: c.spaces[0].Stride,
+		plan: plan, constants: c.pool.constants[plan.ID], usual: usual,
+	}
+	c.chunk.changed.Remove(&g.members)
 	c.forEach((*Cursor).jumpEach)
-	_, g.step = g.step.Usual()
+	g.step = usual
 	g.count, g.reads, g.timed, g.unsettled, g.moved = g.members.Count(), fast.Busy, false, false, true
 	c.put(&c.lanes.waiting, g)
 }

@@ -20,6 +20,10 @@ type callState struct {
 	tick    vm.Hook
 	test    func(node unsafe.Pointer, a *vm.Agent) bool
 	want    bool
+	// A jump usually leads to this plan, which has these constants, and goes on at this step.
+	plan      *fast.Plan
+	constants []fast.Word
+	usual     *fast.Step
 	// first is the node's data for the first agent of the chunk, and stride how far it is to the next.
 	first  unsafe.Pointer
 	stride uintptr
@@ -49,6 +53,9 @@ type loop func(c *Cursor, list []uint16) (rest []uint16)
 // callGroup does a Tick or an Act step. An agent that does more than go on finishes its update by itself, at once.
 func (c *Cursor) callGroup(step *fast.Step, members *simd.Mask) {
 	t, own := step.Task, &c.lanes.unshared
+	if members.Empty() {
+		return
+	}
 	if !step.Constant || t.Bind != nil && c.chunk.params != nil {
 		c.callWithOwnData(step, members)
 		return
@@ -256,19 +263,23 @@ func (c *Cursor) finishAlone(next *fast.Step) {
 
 // jumpEach makes a jump for each agent. Those that come out as usual stay in the group, which is then in another lane.
 func (c *Cursor) jumpEach(list []uint16) []uint16 {
-	plan, usual := c.call.step.Usual()
 	for _, i := range list {
 		c.point(i)
 		if len(c.further) > 0 {
 			c.pointFurther(i)
 		}
 		c.Transitions++
-		if next := c.call.step.Jump(&c.agent); next != usual || fast.Following(&c.agent) != plan {
+		next := c.call.step.Jump(&c.agent)
+		if next != c.call.usual || fast.Following(&c.agent) != c.call.plan {
 			c.finishAlone(next)
 			continue
 		}
-		c.setLane(plan)
-		c.chunk.setAlarm(c.At, c.agent.Wake)
+		ch, i := c.chunk, c.At%ChunkSize
+		ch.lane[i] = c.call.plan.ID
+		ch.setAlarm(i, c.agent.Wake)
+		if differs(c.agent.Block, c.call.constants) {
+			ch.changed.Set(i)
+		}
 	}
 	return nil
 }

@@ -78,6 +78,9 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-16
 	MOVW   R8, at(R9); \
 	BLSRQ  BX, BX
 
+// EMPTY4 shifts into CX a bit for each of four words that is zero.
+#define EMPTY4(at) VPCMPEQQ at(SI), Y0, Y1; VMOVMSKPD Y1, AX; SHLL $4, CX; ORL AX, CX
+
 TEXT ·listAVX2(SB), NOSPLIT, $0-24
 	MOVQ m+0(FP), SI
 	MOVQ into+8(FP), DI
@@ -85,7 +88,7 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-24
 	MOVQ AX, ret+16(FP)
 	XORL CX, CX
 	CMPQ AX, $64
-	JLE  word
+	JLE  few
 
 	LEAQ         ·setBits(SB), R8
 	VPXOR        X0, X0, X0
@@ -101,23 +104,30 @@ bytes:
 	JNE  bytes
 	RET
 
+few:
+	VPXOR Y0, Y0, Y0
+	EMPTY4(96); EMPTY4(64); EMPTY4(32); EMPTY4(0)
+	VZEROUPPER
+	MOVL  $0xffff, AX
+	XORL  CX, AX
+	JEQ   done
+
 word:
-	MOVQ    (SI), BX
+	TZCNTL  AX, CX
+	MOVQ    (SI)(CX*8), BX
+	SHLL    $6, CX
 	POPCNTQ BX, DX
-	JEQ     next
 	MOVQ    DI, R9
 	LEAQ    (DI)(DX*2), DI
 
 bits:
 	LISTBIT(0); LISTBIT(2); LISTBIT(4)
-	LEAQ 6(R9), R9
-	JNE  bits
+	LEAQ  6(R9), R9
+	JNE   bits
+	BLSRL AX, AX
+	JNE   word
 
-next:
-	ADDQ $8, SI
-	ADDL $64, CX
-	CMPL CX, $1024
-	JNE  word
+done:
 	RET
 
 // SAME leaves in a register a bit for each of 32 keys that equals those in Y0.
