@@ -93,7 +93,8 @@ func Accessor[T any](find func(agent statetree.Entity) *T) Data {
 		return refused(fmt.Errorf("the function for the Accessor of %s is nil", reflect.TypeFor[T]()))
 	}
 	return &provider{of: reflect.TypeFor[T](), source: fixedSource(pool.Source{
-		At: func(agent value.Entity) unsafe.Pointer { return unsafe.Pointer(find(statetree.Entity(agent))) },
+		// The two types are called in the same way, and a wrapper would cost a second call for each agent.
+		At: *(*func(value.Entity) unsafe.Pointer)(unsafe.Pointer(&find)),
 	})}
 }
 

@@ -25,8 +25,9 @@ type Cursor struct {
 	moving  []moving
 	lead    moving
 	further []moving
-	// forNodes says that a node may look at one of the further ones. Only expressions read params.
-	forNodes bool
+	second  moving // the first of further
+	// These point at as many of the further ones as a node may look at, and at all. Only expressions read params.
+	forNodes, forExpressions *loops
 	// params stands in for those of an agent that has the usual ones, so that the host can write to it.
 	params  unsafe.Pointer
 	nowhere unsafe.Pointer // what lead sets when there is none
@@ -123,10 +124,14 @@ func (c *Cursor) openWith(ch *chunk, sources []Source) {
 	} else if c.params != nil {
 		c.locate(p.program.ParamsSpace, c.params, 0, 1)
 	}
-	c.lead, c.further, c.forNodes = moving{pointer: &c.nowhere}, c.moving, forNodes > 0
+	c.lead, c.further = moving{pointer: &c.nowhere}, c.moving
 	if len(c.moving) > 0 && c.moving[0].First != nil {
-		c.lead, c.further, c.forNodes = c.moving[0], c.moving[1:], forNodes > 1
+		c.lead, c.further, forNodes = c.moving[0], c.moving[1:], max(forNodes-1, 0)
 	}
+	if len(c.further) > 0 {
+		c.second = c.further[0]
+	}
+	c.forNodes, c.forExpressions = &loopsByFurther[min(forNodes, 2)], &loopsByFurther[min(len(c.further), 2)]
 }
 
 // locate says where count agents have a space. With no stride they share it.
@@ -166,10 +171,11 @@ func (c *Cursor) point(i uint16) {
 
 func (c *Cursor) pointFurther(i uint16) {
 	for n := range c.further {
-		own := &c.further[n]
-		*(*uintptr)(unsafe.Pointer(own.pointer)) = uintptr(own.At(i))
+		c.further[n].point(i)
 	}
 }
+
+func (m *moving) point(i uint16) { *(*uintptr)(unsafe.Pointer(m.pointer)) = uintptr(m.At(i)) }
 
 func (c *Cursor) restartClock() {
 	c.chunk.setStarted(c.At, c.agent.Now)

@@ -26,7 +26,7 @@ func (c *Cursor) tickBatch(list []uint16) (rest []uint16) {
 	c.batch, c.At = batchState{list: list}, noAgent
 	c.call.step.Task.TickBatch((*Batch)(c))
 	if c.At == noAgent { // it has ticked nobody, and asking again would not help
-		return c.callAnyhow(list, nil)
+		return c.tickOneByOne(list)
 	}
 	(*Batch)(c).Settle()
 	return membersAfter(list, c.At)
@@ -75,3 +75,10 @@ func (b *Batch) Agent() *vm.Agent {
 
 // Delta is the dt of this step.
 func (b *Batch) Delta() time.Duration { return b.pool.delta }
+
+func (c *Cursor) tickOneByOne(list []uint16) (rest []uint16) {
+	if c.call.first == unsafe.Pointer(&c.call.shared) {
+		return c.forNodes.tick[len(c.call.shared)](c, list)
+	}
+	return c.forNodes.tick[0](c, list)
+}

@@ -18,6 +18,7 @@ type callState struct {
 	step    *fast.Step
 	members *simd.Mask
 	tick    vm.Hook
+	do      vm.Notice // what an Act step does, or the Bind of a task or a condition
 	test    func(node unsafe.Pointer, a *vm.Agent) bool
 	want    bool
 	// A jump usually leads to this plan, which has these constants, and goes on at this step.
@@ -34,21 +35,6 @@ type callState struct {
 }
 
 type constantData [fast.MaxConstant / 8]uint64
-
-// words is the start of some constantData. A loop is made for each length, since it goes over them for every agent.
-type words interface {
-	[0]uint64 | [1]uint64 | [2]uint64 | [3]uint64 | [4]uint64
-}
-
-// records says whether a loop must point at more than an agent's first record.
-type (
-	records     interface{ oneRecord | manyRecords }
-	oneRecord   [0]bool
-	manyRecords [1]bool
-)
-
-// A loop goes over a list of the call's members, and returns those that it has not come to.
-type loop func(c *Cursor, list []uint16) (rest []uint16)
 
 // callGroup does a Tick or an Act step. An agent that does more than go on finishes its update by itself, at once.
 func (c *Cursor) callGroup(step *fast.Step, members *simd.Mask) {
@@ -80,34 +66,29 @@ func (c *Cursor) callWithOwnData(step *fast.Step, members *simd.Mask) {
 			c.call.first, c.call.stride = t.Shared, 0
 		}
 	}
-	switch {
-	case step.Kind == fast.Act:
-		c.forEach((*Cursor).actEach)
+	if step.Kind == fast.Act {
+		c.call.do = step.Do
+		c.forEach(c.forExpressions.do)
+		return
+	}
+	c.call.tick = t.Tick
+	switch c.call.do = t.Bind; {
 	case t.BindOnTick && t.TickBatch == nil:
-		c.forEach(func(c *Cursor, list []uint16) []uint16 { return c.callAnyhow(list, c.call.step.Task.Bind) })
+		c.forEach(c.forExpressions.bindAndTick)
+	case t.BindOnTick:
+		c.forEach(c.forExpressions.do)
+		fallthrough
 	default:
-		if t.BindOnTick {
-			c.forEach((*Cursor).bindEach)
-		}
-		c.call.tick = t.Tick
 		c.forEach(c.tickLoop(0))
 	}
 }
 
 // tickLoop is for a Tick with so many words of shared data.
 func (c *Cursor) tickLoop(shared uintptr) loop {
-	switch {
-	case c.call.step.Task.TickBatch != nil:
+	if c.call.step.Task.TickBatch != nil {
 		return (*Cursor).tickBatch
-	case c.forNodes:
-		return [...]loop{
-			tickEach[[0]uint64, manyRecords], tickEach[[1]uint64, manyRecords], tickEach[[2]uint64, manyRecords], tickEach[[3]uint64, manyRecords], tickEach[[4]uint64, manyRecords],
-		}[shared]
-	default:
-		return [...]loop{
-			tickEach[[0]uint64, oneRecord], tickEach[[1]uint64, oneRecord], tickEach[[2]uint64, oneRecord], tickEach[[3]uint64, oneRecord], tickEach[[4]uint64, oneRecord],
-		}[shared]
 	}
+	return c.forNodes.tick[shared]
 }
 
 // piece is how many agents' data is fetched at a time. It stays in the core's first cache until they are called.
@@ -161,65 +142,6 @@ func (c *Cursor) rejoin() {
 	if t := c.call.step.Task; t != nil {
 		c.agent.Task = t.ID
 	}
-}
-
-// tickEach is where most of a step is spent.
-func tickEach[Shared words, R records](c *Cursor, list []uint16) []uint16 {
-	for _, i := range list {
-		c.point(i)
-		if len(*new(R)) > 0 {
-			c.pointFurther(i)
-		}
-		node := c.call.first
-		if len(*new(Shared)) == 0 {
-			node = unsafe.Add(node, uintptr(i)*c.call.stride)
-		}
-		answer := c.call.tick(node, &c.agent)
-		if answer != vm.Running || c.agent.Wake == 0 || *(*Shared)(unsafe.Pointer(&c.call.shared)) != *(*Shared)(unsafe.Pointer(&c.call.template)) {
-			c.afterCall(answer)
-		}
-	}
-	return nil
-}
-
-// callAnyhow ticks each agent, after bind unless that is nil.
-func (c *Cursor) callAnyhow(list []uint16, bind vm.Notice) []uint16 {
-	tick := c.call.step.Task.Tick
-	for _, i := range list {
-		c.point(i)
-		c.pointFurther(i)
-		node := unsafe.Add(c.call.first, uintptr(i)*c.call.stride)
-		if bind != nil {
-			bind(node, &c.agent)
-		}
-		if answer := tick(node, &c.agent); answer != vm.Running || c.agent.Wake == 0 || c.call.stride == 0 && c.call.shared != c.call.template {
-			c.afterCall(answer)
-		}
-	}
-	return nil
-}
-
-func (c *Cursor) actEach(list []uint16) []uint16 {
-	for _, i := range list {
-		c.point(i)
-		if len(c.further) > 0 {
-			c.pointFurther(i)
-		}
-		c.call.step.Do(unsafe.Add(c.call.first, uintptr(i)*c.call.stride), &c.agent)
-		if c.agent.Wake == 0 {
-			c.afterCall(vm.Running)
-		}
-	}
-	return nil
-}
-
-func (c *Cursor) bindEach(list []uint16) []uint16 {
-	for _, i := range list {
-		c.point(i)
-		c.pointFurther(i)
-		c.call.step.Task.Bind(unsafe.Add(c.call.first, uintptr(i)*c.call.stride), &c.agent)
-	}
-	return nil
 }
 
 // unshare gives the current agent what its task has written to the shared copy of its data.

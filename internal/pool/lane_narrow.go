@@ -9,6 +9,7 @@ import (
 	"github.com/statetree-go/statetree/internal/fast"
 	"github.com/statetree-go/statetree/internal/formula"
 	"github.com/statetree-go/statetree/internal/simd"
+	"github.com/statetree-go/statetree/internal/value"
 	"github.com/statetree-go/statetree/internal/vm"
 )
 
@@ -66,10 +67,15 @@ func (c *Cursor) ask(members *simd.Mask, cond *fast.Parts, want bool) bool {
 	c.lanes.asking.Cond = cond.Cond
 	c.call = callState{step: &c.lanes.asking, members: members, want: want}
 	work, f := (*Cursor).askEach, cond.Function
-	if f != nil && f.Data.Plain() && f.Data.Size <= fast.MaxConstant && (f.Bind == nil || f.BindsOnlyParams && c.chunk.params == nil) && !c.forNodes {
-		vm.CopyBytes(unsafe.Pointer(&c.call.template), f.Prepare(&c.agent), f.Data.Size)
-		c.call.test, c.call.shared = f.Test, c.call.template
-		work = [...]loop{testEach[[0]uint64], testEach[[1]uint64], testEach[[2]uint64], testEach[[3]uint64], testEach[[4]uint64]}[f.Data.Size/8]
+	if f != nil && f.Data.Plain() && f.Data.Size <= fast.MaxConstant {
+		c.call.test, work = f.Test, c.forNodes.test[(f.Data.Size+7)/8]
+		vm.CopyBytes(unsafe.Pointer(&c.call.template), f.Template, f.Data.Size)
+		if f.BindsOnlyParams && c.chunk.params == nil && f.Bind != nil {
+			f.Bind(unsafe.Pointer(&c.call.template), &c.agent)
+		} else if f.Bind != nil {
+			c.call.do, work = f.Bind, c.forExpressions.bindAndTest
+		}
+		c.call.shared = c.call.template
 	}
 	c.forEach(work)
 	return *members != c.lanes.listed
@@ -82,19 +88,6 @@ func (c *Cursor) askEach(list []uint16) []uint16 {
 			c.pointFurther(i)
 		}
 		if c.call.step.Cond.Test(&c.agent) != c.call.want {
-			c.call.members.Unset(c.At)
-		}
-	}
-	return nil
-}
-
-// testEach is askEach for a condition of the game's whose arguments are the same for all agents.
-func testEach[Data words](c *Cursor, list []uint16) []uint16 {
-	c.agent.Task = c.call.step.Cond.Function.Task
-	for _, i := range list {
-		c.point(i)
-		*(*Data)(unsafe.Pointer(&c.call.arguments)) = *(*Data)(unsafe.Pointer(&c.call.template))
-		if c.call.test(unsafe.Pointer(&c.call.arguments), &c.agent) != c.call.want {
 			c.call.members.Unset(c.At)
 		}
 	}
@@ -170,12 +163,23 @@ func (c *Cursor) findUntilPanic(own *moving, list []uint16, alone *simd.Mask) (r
 			rest = membersAfter(list, c.At)
 		}
 	}()
-	find, optional := c.pool.Sources[own.space-1].At, c.pool.program.Spaces[own.space-1].Optional
-	for _, i := range list {
+	for len(list) > 0 {
+		if list = c.findUntilNil(list, c.pool.Sources[own.space-1].At, own.Records); len(list) > 0 {
+			if list = list[1:]; !c.pool.program.Spaces[own.space-1].Optional {
+				lacks(c.At)
+			}
+		}
+	}
+	return nil
+}
+
+//go:noinline
+func (c *Cursor) findUntilNil(list []uint16, find func(value.Entity) unsafe.Pointer, records *[ChunkSize]unsafe.Pointer) (rest []uint16) {
+	for n, i := range list {
 		c.At = i
-		record := find(c.chunk.Entity(i))
-		if own.Records[i%ChunkSize] = record; record == nil && !optional {
-			lacks(i)
+		record := find(c.Seats.Entity(i % ChunkSize))
+		if records[c.At%ChunkSize] = record; record == nil {
+			return list[n:]
 		}
 	}
 	return nil

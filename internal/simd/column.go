@@ -64,6 +64,10 @@ func (c *Column) Gather(repr value.Repr, first unsafe.Pointer, stride uintptr, c
 
 // GatherFrom is Gather for values that lie at an offset within records anywhere.
 func (c *Column) GatherFrom(repr value.Repr, records []unsafe.Pointer, offset uintptr) {
+	if wide && repr == value.F32 && len(records) == Tile {
+		gatherFloat32FromAVX2(c, (*[Tile]unsafe.Pointer)(records), offset)
+		return
+	}
 	c.gather(repr, source{records: records, offset: offset}, len(records))
 }
 
@@ -97,7 +101,7 @@ func (c *Column) gather(repr value.Repr, from source, count int) {
 func widen[From float32 | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32, To number](c *Column, from source, count int) {
 	out := (*[Tile]To)(unsafe.Pointer(c))[:count]
 	if from.records != nil {
-		for i, record := range from.records[:count] {
+		for i, record := range from.records[:len(out)] {
 			out[i] = To(*(*From)(unsafe.Add(record, from.offset)))
 		}
 		return

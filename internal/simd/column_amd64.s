@@ -69,6 +69,30 @@ loop:                        \
 TEXT ·gatherFloat32AVX2(SB), NOSPLIT, $0-24
 	GATHER(FLOAT32S)
 
+#define FLOAT32SFROM(at) \
+	MOVQ (at)(SI), R8; MOVQ (at+8)(SI), R9; MOVQ (at+16)(SI), R10; MOVQ (at+24)(SI), R11; \
+	VMOVSS    (R8)(BX*1), X0;             \
+	VINSERTPS $0x10, (R9)(BX*1), X0, X0;  \
+	VINSERTPS $0x20, (R10)(BX*1), X0, X0; \
+	VINSERTPS $0x30, (R11)(BX*1), X0, X0; \
+	VCVTPS2PD X0, Y0;                     \
+	VMOVUPD   Y0, at(DI)
+
+TEXT ·gatherFloat32FromAVX2(SB), NOSPLIT, $0-24
+	MOVQ out+0(FP), DI
+	MOVQ records+8(FP), SI
+	MOVQ offset+16(FP), BX
+	MOVL $(const_Tile/16), CX
+
+loop:
+	FLOAT32SFROM(0); FLOAT32SFROM(32); FLOAT32SFROM(64); FLOAT32SFROM(96)
+	ADDQ $128, SI
+	ADDQ $128, DI
+	DECL CX
+	JNE  loop
+	VZEROUPPER
+	RET
+
 TEXT ·gatherWordAVX2(SB), NOSPLIT, $0-24
 	GATHER(WORDS)
 

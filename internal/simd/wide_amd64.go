@@ -164,3 +164,6 @@ func orAVX2(out *Column, a, b Operand)
 
 //go:noescape
 func xorAVX2(out *Column, a, b Operand)
+
+//go:noescape
+func gatherFloat32FromAVX2(out *Column, records *[Tile]unsafe.Pointer, offset uintptr)

@@ -27,3 +27,5 @@ func orderFloatsAVX2(_ *Bits, _, _ Operand, _ *Bits)                       { pan
 func orderIntsAVX2(_ *Bits, _, _ Operand, _ *Bits)                         { panic("unreachable") }
 func equalFloatsAVX2(_ *Bits, _, _ Operand)                                { panic("unreachable") }
 func equalIntsAVX2(_ *Bits, _, _ Operand)                                  { panic("unreachable") }
+
+func gatherFloat32FromAVX2(*Column, *[Tile]unsafe.Pointer, uintptr) { panic("unreachable") }
