@@ -20,10 +20,9 @@ import (
 //		}
 //	}
 //
-// It must do for each agent exactly what Tick does, since a crowd uses it only
-// where the row is the one that ticks on its path and has nothing to refresh.
-// Its receiver is a zero T. If Tick has a value receiver, agents may share their
-// T, which must then only be read. A panic faults the current agent, and the rest go on.
+// It must do for each agent exactly what Tick does, since an agent that runs by itself
+// gets Tick. Its receiver is a zero T. If Tick has a value receiver, agents may share
+// their T, which must then only be read. A panic faults the current agent, and the rest go on.
 type Batch[T any] struct{ batch *pool.Batch }
 
 // All yields each agent's task and the agent. Both are valid until the next.

@@ -85,9 +85,9 @@ func Slice[T any](values func() []T) Data {
 }
 
 // Accessor takes a component from any storage of the host's. It calls find each
-// time that an agent is spawned, lent or run, from any worker. An agent that runs
-// while it is nil faults, unless the component is optional. Agents are not
-// grouped by state, so this is slower than a Column or a Slice.
+// time that an agent is spawned, lent or run, from any worker, and may keep the
+// pointer until the step ends. An agent that runs while it is nil faults, unless
+// the component is optional. The calls make this slower than a Column or a Slice.
 func Accessor[T any](find func(agent statetree.Entity) *T) Data {
 	if find == nil {
 		return refused(fmt.Errorf("the function for the Accessor of %s is nil", reflect.TypeFor[T]()))

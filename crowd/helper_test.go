@@ -94,8 +94,8 @@ func (r rig) read(agent statetree.Entity) (reading trace.Reading) {
 	return reading
 }
 
-// doze steps until all have had time to fall asleep, and checks that they did.
-func (r rig) doze() {
+// fallAsleep steps until all have had time to fall asleep, and checks that they did.
+func (r rig) fallAsleep() {
 	r.t.Helper()
 	r.steps(3)
 	kit.Equal(r.t, r.Stats().Awake, 0)

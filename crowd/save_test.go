@@ -104,7 +104,7 @@ func TestAReloadReachesSleepersNewAgentsAndOldReferences(t *testing.T) {
 	bodies, main, other := crowd.NewColumn[body](), r.load("states: {A: {tasks: [wait: 1h]}}"), r.load("{name: other, states: {B: }}")
 	p := kit.Must(r.AddPopulation(crowd.Config{Tree: main, Trees: []*statetree.Tree{other}, Data: []crowd.Data{bodies}}))
 	agents := r.spawn(p, 2)
-	r.doze()
+	r.fallAsleep()
 	var snapshot crowd.Snapshot
 	kit.OK(t, r.Snapshot(&snapshot))
 

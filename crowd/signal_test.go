@@ -18,7 +18,7 @@ func logSignals(c *statetree.Context) {
 func TestSignalsOfOneStepGiveOneUpdate(t *testing.T) {
 	r := newRig(t, crowd.Options{})
 	agent := r.one(`tasks: [on_news]`, running(logSignals))
-	r.doze()
+	r.fallAsleep()
 	kit.OK(t, errors.Join(r.Signal("a", agent, agent), r.Signal("b", agent), r.SignalAfter(250*time.Millisecond, "b", agent)))
 	r.step("true true")
 	r.step("")
@@ -31,7 +31,7 @@ func TestSignalingAPopulation(t *testing.T) {
 	told, other := r.add(`tasks: [on_news]`, running(logSignals)), r.add(`tasks: [on_news]`, running(logSignals))
 	gone := r.spawn(told, 3)[1]
 	r.spawn(other, 1)
-	r.doze()
+	r.fallAsleep()
 	kit.OK(t, errors.Join(r.Despawn(gone), told.Signal("b")))
 	r.step("false true; false true")
 	r.step("")
@@ -41,7 +41,7 @@ func TestSignalingAPopulation(t *testing.T) {
 func TestSignalsWaitForAPausedAgent(t *testing.T) {
 	r := newRig(t, crowd.Options{})
 	agent := r.one(`tasks: [on_news]`, running(logSignals))
-	r.doze()
+	r.fallAsleep()
 	kit.OK(t, errors.Join(r.Do(agent, (*statetree.Instance).Pause), r.Signal("a", agent)))
 	r.step("")
 	kit.OK(t, errors.Join(r.Update(agent), r.Do(agent, (*statetree.Instance).Resume)))
@@ -52,7 +52,7 @@ func TestSignalsWaitForAPausedAgent(t *testing.T) {
 func TestReselect(t *testing.T) {
 	r, bodies := newRig(t, crowd.Options{}), crowd.NewColumn[body]()
 	agent := r.one("schema: unit\nstates: {Well: {if: body.health > 0}, Ill: }", bodies)
-	r.doze()
+	r.fallAsleep()
 	bodies.Get(agent).Health = 1
 	kit.OK(t, r.Signal(crowd.Reselect, agent))
 	r.step("")
@@ -73,7 +73,7 @@ func TestSignalDriven(t *testing.T) {
 		Tree: r.load(`tasks: [script, wait: 800ms]`), Data: []crowd.Data{running(logDelta)}, SignalDriven: true,
 	})).Spawn())
 	r.step("100ms")
-	r.doze()
+	r.fallAsleep()
 	kit.OK(t, r.Signal("a", agent))
 	r.step("400ms")
 	r.step("")

@@ -40,7 +40,7 @@ func TestEachKindOfWakeUp(t *testing.T) {
 		},
 		"signal": func(r rig, agent statetree.Entity) {
 			bodies[agent].Health = 1
-			r.doze()
+			r.fallAsleep()
 			kit.OK(r.t, r.Signal("hurt", agent))
 		},
 	} {
@@ -59,7 +59,7 @@ states:
     transitions: [{after: 1s, to: Up}, {event: poke, to: Up}, {if: n > 0 or p > 0 or actor.health > 0, to: Up}]
   Up: {tasks: [log: up, idle]}`, crowd.Service(&handle), crowd.Announced(crowd.Accessor(func(a statetree.Entity) *body { return bodies[a] })))
 			bodies[agent] = &body{}
-			r.doze()
+			r.fallAsleep()
 			wake(r, agent)
 			kit.Equal(t, r.log.Take(), "")
 			r.step("up")
@@ -93,7 +93,7 @@ func TestPauseStopsOneAgentsClock(t *testing.T) {
 	agent := r.one(`tasks: {in_order: [wait: 300ms, log: "{now()}"]}`)
 	r.step("")
 	kit.OK(t, r.Do(agent, (*statetree.Instance).Pause))
-	r.doze()
+	r.fallAsleep()
 	kit.OK(t, r.Do(agent, (*statetree.Instance).Resume))
 	r.step("")
 	r.step("")

@@ -15,7 +15,8 @@
 // No plan changes what an agent does, and a program without plans runs the same.
 //
 //	plan.go, step.go  plans, their steps, and which plan an agent follows
-//	run.go            following a plan with one agent
+//	run.go, lone.go   following a plan with one agent
+//	guard.go          the first tests of a plan, in the form that is quickest for one agent
 //	jump.go           a switch of states as flat lists
 //	derive*.go        working out plans: the order of an update, switches, ticks
 //	covers.go         what plans know of the language

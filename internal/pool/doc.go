@@ -6,11 +6,11 @@
 // different chunks can be stepped at the same time. Start reading at step.go.
 //
 // An agent whose next update would only read what has not changed sleeps until its alarm,
-// or until the host rouses it. Those that are awake are sorted into lanes, one for each plan.
-// A leaver is one whose plan does not cover this update.
+// or until the host rouses it. Those that are awake are sorted into lanes, one for each plan,
+// which lane.go takes along their plans as groups.
 //
-// A value is steady if it changes only when the host says so. An agent is paced if it
-// is not updated in every step; with an interval it has turns, which it skips while it is idle.
+// An agent is paced if it is not updated in every step. With an interval it has turns,
+// which it skips while it is idle.
 //
 // Only this package knows a chunk's layout. Snapshots, saves and recordings go through copy.go and saved.go.
 package pool

@@ -2,7 +2,7 @@ package property
 
 // The parts of a timed tree: states that end by a wait, rows with timers, and
 // the small things that a jump does on its way. Other profiles seldom bring
-// enough of them together, with nothing else, to reach the shortcuts.
+// enough of them together, with nothing else, to reach the jumps.
 
 // often decides on a feature of timed trees.
 func (g *generator) often(percent int) bool { return g.timed && g.percent(percent) }

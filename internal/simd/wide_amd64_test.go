@@ -121,5 +121,10 @@ func TestGathersAgree(t *testing.T) {
 		for _, stride := range []uintptr{0, 8, 24} {
 			bothWays(t, "Gather", func() (out Column) { out.Gather(repr, unsafe.Pointer(&records), stride, Tile); return out })
 		}
+		scattered := make([]unsafe.Pointer, Tile)
+		for i := range scattered {
+			scattered[i] = unsafe.Pointer(&records[random.IntN(len(records))][random.IntN(Tile-1)])
+		}
+		bothWays(t, "GatherFrom", func() (out Column) { out.GatherFrom(repr, scattered, 8); return out })
 	}
 }

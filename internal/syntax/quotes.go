@@ -18,7 +18,7 @@ var (
 )
 
 // reportUnquoted reports a value that failed the parse. The corrected line also
-// mends the others on it, so that it can be pasted.
+// quotes the others on it, so that it can be pasted.
 func (s *source) reportUnquoted(value span, onLine []span, problems *diag.List) {
 	if problems.Full() {
 		return
@@ -76,7 +76,7 @@ func (s *source) corrected(values []span) string {
 	i := shown.start
 	for _, value := range values {
 		line.WriteString(s.text(span{i, value.start}))
-		line.WriteString(mend(s.text(value)))
+		line.WriteString(asOneScalar(s.text(value)))
 		i = value.end
 	}
 	line.WriteString(s.text(span{i, shown.end}))
@@ -86,8 +86,8 @@ func (s *source) corrected(values []span) string {
 	return line.String()
 }
 
-// mend rewrites a value so that YAML reads it as one scalar, wherever it stands.
-func mend(value string) string {
+// asOneScalar rewrites a value so that YAML reads it as one scalar, wherever it stands.
+func asOneScalar(value string) string {
 	value = lineBreaks.ReplaceAllString(value, " ")
 	if strings.HasPrefix(value, "!") {
 		value = bangs.ReplaceAllStringFunc(value, func(match string) string {

@@ -4,12 +4,12 @@
 // bytes that the compiler laid out. An [Agent] points at it and is what nodes see
 // as their context: a lone instance owns one, and a crowd moves one from agent to agent.
 //
-// The rules are written once, as the general code. Most updates change nothing,
-// though, and never get there: they follow a fast path, and the moment that anything
-// else happens the general code takes over from that very point of the update.
+// The rules are written once, here, as the general code. Most updates never get there:
+// they follow a plan of package fast, and where that ends the general code takes over
+// from that very point of the update.
 // docs/architecture.md has the design. Start reading at rules_update.go.
 //
-// Packages pool, persist, inspect and capture build on this one, which knows none of them.
+// Packages fast, pool, persist, inspect and capture build on this one, which knows none of them.
 // It reaches them only through a [Seat], a [Prober] and a [Recorder].
 //
 // # Files
@@ -19,17 +19,17 @@
 //	rules_*   The general code, about a section of docs/execution.md to a file.
 //	message_* What is sent to an agent: events, requests, broadcasts and latent tasks' mail.
 //	          Package payload has the layout of an event.
-//	fast_*    The fast paths. A file that ends in _derive runs once, at compile time.
 //	control_* Layers, commands and plans of steps, for package control.
 //	observe   What tracers, debuggers and recorders are told.
 //
 // Where to go for a change:
 //
-//	the order within an update    rules_update.go, and its twins fast_plan_follow.go and fast_timer.go
+//	the order within an update    rules_update.go, fast/derive.go, fast/derive_tick.go
 //	which row wins                rules_scan.go, program_rule.go, inspect/why_rule.go
-//	how states are chosen         rules_select.go, rules_target.go, inspect/why_state.go
-//	entering and leaving          rules_state.go, rules_handoff.go, and fast_jump_derive.go
-//	a behavior tree node          rules_behavior.go, fast_chain_derive.go, fast_sleep.go, inspect/why_node.go
+//	how states are chosen         rules_select.go, rules_target.go, fast/derive_switch.go, inspect/why_state.go
+//	entering and leaving          rules_state.go, rules_handoff.go, fast/derive_jump.go
+//	a behavior tree node          rules_behavior.go, fast/derive_behavior.go, inspect/why_node.go
+//	a new field of a state or row fast/covers.go; until it is listed there, a state that uses it has no plan
 //	what an agent remembers       persist/walk*.go and persist/rebuild*.go; for a side record, also agent_copy.go
 //
 // # Words
@@ -46,13 +46,10 @@
 //   - inbox: what waits for a region's next scan. A mailbox is what other goroutines have left.
 //   - controlled: the program has layers, or runs plans of steps. [Agent.OpenPlan] and its like are about those plans.
 //
-// Of the fast paths:
+// Between the general code and plans:
 //
-//   - plan: what an update amounts to while one state is the deepest and nothing happens.
-//   - wake: the time until which the plan is enough. To disturb an agent is to set that to zero.
-//   - pickup: what a fast path has found out when the general code takes over, so that nothing is asked twice.
-//   - settle: to choose the plan and the wake, after the general code has run.
-//   - shortcut: a decision tree over some fields. It ends in a jump, a switch of states as flat lists.
-//   - chain: the conditions under which a behavior tree's cycle only ticks the leaf that was running.
-//   - unattended: no tracer, listener or handle has to hear of what ends, so a fast path may end it.
+//   - wake: the time until which an update only polls and ticks. To disturb an agent is to set that to zero.
+//   - settle: to find the wake, after the general code has run.
+//   - catch up: to go on from where a plan has stopped, with what it has found out, so that nothing is asked twice.
+//   - unattended: no tracer, listener or handle has to hear of what ends, so a jump may end it.
 package vm

@@ -59,18 +59,18 @@ func (p *page) open(ctx context.Context, r request) error {
 	if err != nil {
 		return fmt.Errorf("cannot open %s: %w", r.Path, err)
 	}
-	reel := newPlayer(recording, path.Base(r.Path), newViewer(r.Session))
-	go everyStep(p.begin(ctx, reel, reel.viewer), reel.tick)
+	playing := newPlayer(recording, path.Base(r.Path), newViewer(r.Session))
+	go everyStep(p.begin(ctx, playing, playing.viewer), playing.tick)
 	return nil
 }
 
 // branch plays an agent on from a frame of the recording that is open.
 func (p *page) branch(ctx context.Context, r request) error {
-	reel, ok := p.session.(*player)
+	playing, ok := p.session.(*player)
 	if !ok {
 		return errors.New("no recording is open")
 	}
-	instance, err := reel.recording.Instance(r.Frame, r.Entity)
+	instance, err := playing.recording.Instance(r.Frame, r.Entity)
 	if err == nil {
 		p.play(ctx, newPlay(instance, nil), instance, r.Session)
 	}

@@ -241,11 +241,11 @@ func FuzzMessages(f *testing.F) {
 		live := &page{debugger: &debugger{server, g}}
 		live.answer(t.Context(), []byte(`{"do":"join"}`))
 		live.answer(t.Context(), []byte(`{"do":"follow","name":"hero"}`))
-		pages, viewers, reels := []*page{live}, []*viewer{live.viewer}, []*player(nil)
+		pages, viewers, players := []*page{live}, []*viewer{live.viewer}, []*player(nil)
 		for _, recording := range recordings {
-			reel := newPlayer(recording, "run", newViewer(1))
-			pages = append(pages, &page{debugger: live.debugger, session: reel, viewer: reel.viewer, stop: func() {}})
-			viewers, reels = append(viewers, reel.viewer), append(reels, reel)
+			playing := newPlayer(recording, "run", newViewer(1))
+			pages = append(pages, &page{debugger: live.debugger, session: playing, viewer: playing.viewer, stop: func() {}})
+			viewers, players = append(viewers, playing.viewer), append(players, playing)
 		}
 		for line := range strings.Lines(messages) {
 			for _, p := range pages {
@@ -255,8 +255,8 @@ func FuzzMessages(f *testing.F) {
 				agent.Update(dt)
 				world.Step(dt)
 			}
-			for _, reel := range reels {
-				reel.tick()
+			for _, playing := range players {
+				playing.tick()
 			}
 			for _, v := range viewers {
 				if v.asked.Store(true); len(v.out) > 0 {
