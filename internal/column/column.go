@@ -43,8 +43,11 @@ type op struct {
 
 // Test is a formula that gives a bool.
 type Test struct {
+	// Holds is the operation that works it out. One serves for both `a < b` and `a >= b`.
 	Holds ID
-	// Negated says that the formula holds where the mask of Holds is not set.
+	// Result is the operation whose mask has the answer.
+	Result ID
+	// Negated says that the formula holds where the mask of Result is not set.
 	Negated bool
 	// Faults is set for the agents that must be asked one by one. It may be zero.
 	Faults ID
@@ -66,7 +69,10 @@ func (p *Program) Add(f *formula.Formula) (t Test) {
 		f, t.Negated = f.Operands[0], !t.Negated
 	}
 	p.widest = max(p.widest, f.Size)
-	t.Holds = p.add(f)
+	t.Result = p.add(f)
+	if t.Holds = t.Result; f.Op == formula.AtLeast {
+		t.Holds = p.ops[t.Result].operands[0]
+	}
 	return t
 }
 

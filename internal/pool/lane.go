@@ -21,7 +21,8 @@ import (
 const (
 	minGroup  = 8   // agents that have parted from their lane, for going on together
 	minTimed  = 256 // agents with a timer due, for sorting those into lanes too
-	minColumn = 80  // agents that ask one test, for working it out for the whole chunk
+	minColumn = 48  // agents that ask one test, for working it out for the whole chunk
+	minDense  = 96  // agents that are awake, for reading the whole chunk's records in order
 	maxLanes  = 64  // in one chunk; finding each is a pass over all of it
 )
 
@@ -56,6 +57,7 @@ type lanes struct {
 	ready, parted, waiting []group
 	jumping                []group // those who change states come last
 	current                group
+	awake                  int
 	dense                  bool // much of the chunk is awake, and its records have yet to be read
 
 	unshared, doubtful simd.Mask
@@ -102,7 +104,8 @@ func (c *Cursor) stepLanes(due *simd.Mask) {
 	c.findRecords(&awake, &alone)
 	l.gone, l.singles = simd.Mask{}, l.singles[:0]
 	c.join()
-	if l.dense = awake.Count() >= minColumn; !l.dense {
+	l.awake = awake.Count()
+	if l.dense = l.awake >= minDense; !l.dense {
 		c.prefetchAgents(l.listOf(&awake))
 	}
 	due.Intersect(&awake)
@@ -258,7 +261,7 @@ func (c *Cursor) round() {
 	}
 	for i := range l.ready {
 		for _, test := range l.ready[i].step.Ahead {
-			if l.demand[test.Holds] >= minColumn {
+			if l.demand[test.Holds] >= minColumn && l.awake >= minColumn { // one agent may ask a test twice
 				l.columns.Want(test)
 			}
 			l.demand[test.Holds] = 0

@@ -54,9 +54,9 @@ func (c *Cursor) narrowByAtom(members *simd.Mask, cond *fast.Parts, want bool) b
 	}
 	doubtful := &c.lanes.doubtful
 	if test.Faults == 0 || !members.Split(columns.Mask(test.Faults), false, doubtful) {
-		return members.Split(columns.Mask(test.Holds), want != test.Negated, doubtful)
+		return members.Split(columns.Mask(test.Result), want != test.Negated, doubtful)
 	}
-	members.Split(columns.Mask(test.Holds), want != test.Negated, new(simd.Mask))
+	members.Split(columns.Mask(test.Result), want != test.Negated, new(simd.Mask))
 	c.ask(doubtful, cond, want)
 	members.Add(doubtful)
 	return true

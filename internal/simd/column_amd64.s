@@ -154,6 +154,21 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-40
 TEXT ·floorAVX2(SB), NOSPLIT, $0-40
 	OPERANDS; COMPUTE(FLOOR)
 
+// The upper half of an int times 2^32 is exact, and so is its lower half set into the
+// mantissa of 2^52, less that. So their sum is rounded once, as Go's conversion is.
+#define TOFLOAT(b) \
+	VPERMD Y0, Y4, Y1; VCVTDQ2PD X1, Y1; VMULPD Y3, Y1, Y1; \
+	VPBLENDD $0xaa, Y2, Y0, Y0; VSUBPD Y2, Y0, Y0; VADDPD Y1, Y0, Y0
+
+#define SPREAD(bits, into) MOVQ bits, AX; VMOVQ AX, X0; VPBROADCASTQ X0, into
+
+TEXT ·toFloatAVX2(SB), NOSPLIT, $0-40
+	SPREAD($0x4330000000000000, Y2)
+	SPREAD($0x41f0000000000000, Y3)
+	SPREAD($0x07050301, Y4)
+	VPMOVZXBD X4, Y4 // the places of the upper halves
+	OPERANDS; COMPUTE(TOFLOAT)
+
 TEXT ·addIntsAVX2(SB), NOSPLIT, $0-40
 	OPERANDS; COMPUTE(ADDINTS)
 

@@ -63,6 +63,8 @@ func computeWide(out *Column, op formula.Op, kind formula.Kind, a, b Operand) bo
 		sqrtAVX2(out, a, b)
 	case op == formula.Floor:
 		floorAVX2(out, a, b)
+	case op == formula.ToFloat:
+		toFloatAVX2(out, a, b)
 	case op == formula.BitAnd:
 		andAVX2(out, a, b)
 	case op == formula.BitOr:
@@ -149,6 +151,9 @@ func sqrtAVX2(out *Column, a, b Operand)
 
 //go:noescape
 func floorAVX2(out *Column, a, b Operand)
+
+//go:noescape
+func toFloatAVX2(out *Column, a, b Operand)
 
 //go:noescape
 func addIntsAVX2(out *Column, a, b Operand)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -100,7 +101,7 @@ func TestColumnsAgree(t *testing.T) {
 		return drawColumn(random).Operand()
 	}
 	shared := []formula.Op{formula.Add, formula.Sub, formula.Mul, formula.Min, formula.Max, formula.BitAnd, formula.BitOr, formula.BitXor}
-	ops := map[formula.Kind][]formula.Op{formula.Int: shared, formula.Float: append(shared, formula.Div, formula.Sqrt, formula.Floor)}
+	ops := map[formula.Kind][]formula.Op{formula.Int: append(slices.Clone(shared), formula.ToFloat), formula.Float: append(shared, formula.Div, formula.Sqrt, formula.Floor)}
 	for range 100 {
 		a, b, condition := operand(), operand(), Bits(drawColumn(random)[:])
 		for kind := range ops {
