@@ -14,6 +14,8 @@ import (
 var wide = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
 
 // setBits lists, for each byte, the places of its bits that are set.
+//
+//nolint:unused // listAVX2 reads it
 var setBits = func() (table [256][8]uint16) {
 	for b := range table {
 		for n, rest := 0, uint8(b); rest != 0; n, rest = n+1, rest&(rest-1) {

@@ -48,9 +48,9 @@ func TestMasksAgree(t *testing.T) {
 			times[i] = max(times[i], times[i]%7+int64(i%64)) // so that rows differ in their earliest
 		}
 		for name, work := range map[string]func(m, rest *Mask) any{
-			"Intersect":   func(m, _ *Mask) any { m.Intersect(&other); return nil },
-			"Remove":      func(m, _ *Mask) any { m.Remove(&other); return nil },
-			"Add":         func(m, _ *Mask) any { m.Add(&other); return nil },
+			"Intersect":   func(m, _ *Mask) any { m.Intersect(&other); return m.Empty() },
+			"Remove":      func(m, _ *Mask) any { m.Remove(&other); return m.Empty() },
+			"Add":         func(m, _ *Mask) any { m.Add(&other); return m.Empty() },
 			"Split":       func(m, rest *Mask) any { return m.Split(&other, true, rest) },
 			"Split false": func(m, rest *Mask) any { return m.Split(&other, false, rest) },
 			"Count":       func(m, _ *Mask) any { return m.Count() },
