@@ -64,6 +64,27 @@ func TestHostStorageMayMoveAndRunShort(t *testing.T) {
 	}
 }
 
+func TestPanicOfAnAccessorIsBlamedOnNoNode(t *testing.T) {
+	r, bodies, broken := newRig(t, crowd.Options{}), make([]body, 2), false
+	agents := r.spawn(r.add(`tasks: [heal]`, crowd.Accessor(func(agent statetree.Entity) *body {
+		if broken && crowd.Index(agent) == 1 {
+			panic("no such table")
+		}
+		return &bodies[crowd.Index(agent)]
+	})), len(bodies))
+	r.step("")
+	broken = true
+	r.step("agent faulted")
+	broken = false
+	r.do(agents[1], func(i *statetree.Instance) error {
+		kit.Fails(t, i.Err(), "no such table")
+		fault, _ := errors.AsType[*statetree.Fault](i.Err())
+		kit.Equal(t, fault.Node, "")
+		kit.Equal(t, fault.Line, 0)
+		return nil
+	})
+}
+
 func TestNamedData(t *testing.T) {
 	r := newRig(t, crowd.Options{})
 	statetree.RegisterSchema(r.nodes, "pair", statetree.CrowdSchema(statetree.DataOf[body]("own"), statetree.DataOf[body]("boss")))

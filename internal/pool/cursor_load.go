@@ -47,6 +47,7 @@ func (c *Cursor) load(i uint16) {
 // agent, whose tasks then exit on a stand-in.
 func (c *Cursor) gather() {
 	p := c.pool
+	c.agent.Task = 0 // an accessor's panic is not that of the node that was called last
 	defer func() {
 		for _, col := range c.moving {
 			if space := p.program.Spaces[col.space-1]; *col.pointer == nil && !space.Optional {
