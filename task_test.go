@@ -112,6 +112,17 @@ func (*reasoner) Tick(c *statetree.Context) statetree.Status {
 }
 func (r *reasoner) Exit(c *statetree.Context) { r.explain(c, "exit") }
 
+func TestTreeUnderRunIsStoppedWhenItsStateIsLeft(t *testing.T) {
+	r := start(t, withTask[reasoner]("why"), `
+subtrees: {side: {states: {Inner: {tasks: [why]}}}}
+states:
+  A: {tasks: [why, run: {tree: side}], transitions: [{if: now() > 0s, to: B}]}
+  B: {tasks: [why]}
+`)
+	r.logged("enter >A; enter >Inner")
+	r.step("exit Inner> canceled stop; exit A>B canceled; enter A>B")
+}
+
 func TestReason(t *testing.T) {
 	nodes := withTask[reasoner]("why")
 	r := start(t, nodes, `

@@ -204,11 +204,13 @@ type Change struct {
 	Base           int
 	event          *payload.Event
 	stop           bool
+	jump           uint16 // the agent's Change, put aside while the general rules make one within it
 }
 
 // SetChange returns the change to put back.
 func (f *Frame) SetChange(c Change) (outer Change) {
 	outer, f.Run.Change = f.Run.Change, c
+	outer.jump, f.Agent.Change = f.Agent.Change, c.jump
 	return outer
 }
 
