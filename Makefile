@@ -4,8 +4,10 @@ web := studio/web
 packages := $(web)/node_modules/.package-lock.json
 
 # STATETREE_CONFORMANCE may name a further folder of scenarios, and STATETREE_CORPUS one of files to import.
+# The run without AVX2 is for the loops in plain Go, which other processors use.
 test: $(packages)
 	go test ./...
+	GODEBUG=cpu.avx2=off STATETREE_PROPERTY_SCALE=0.5 go test ./internal/property -run Throng -count=1
 	go test -race . ./crowd ./control
 	STATETREE_PROPERTY_SCALE=0.1 go test -race ./internal/property
 	cd bench && go test ./...

@@ -162,6 +162,8 @@ func (g *generator) formula(depth int) string {
 		return fmt.Sprintf("(%s %s %s)", g.formula(depth-1), oneOf(g.dice, "and", "or", "or"), g.formula(depth-1))
 	case depth > 0 && g.percent(12):
 		return "not (" + g.formula(depth-1) + ")"
+	case g.wide && g.percent(40):
+		return g.boolean(2)
 	case g.panics && g.rarely(3):
 		return "1 / count > 0"
 	case g.rarely(15):

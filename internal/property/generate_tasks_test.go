@@ -2,6 +2,18 @@ package property
 
 // Random task rows, evaluators and behavior trees.
 
+func (g *generator) wideTask() mapping {
+	fields := one("by", oneOf(g.dice, "1", "2", "pace", "pace + 1", "body.tiny")).with("upon", g.between(-3, 9))
+	deed := oneOf(g.dice, "succeeds", "succeeds", "fails", "sends", "finishes")
+	if g.panics && g.percent(30) {
+		deed = "panics"
+	}
+	if g.quiet || g.percent(25) {
+		return one("gate", fields.with("deed", deed))
+	}
+	return one(oneOf(g.dice, "tally", "batched_tally")+oneOf(g.dice, tallySizes...), fields.with("deed", deed))
+}
+
 func (g *generator) group() any {
 	if g.rarely(30) {
 		return one("in_order", g.listOf(1, 3, func() any { return g.task(false) }))
@@ -23,6 +35,8 @@ func (g *generator) togetherRow() mapping {
 
 func (g *generator) task(keep bool) mapping {
 	switch {
+	case g.wide && g.percent(50):
+		return g.wideTask()
 	case len(g.runnable) > 0 && g.rarely(6):
 		return one("run", g.link(g.runnable))
 	case g.rarely(15):

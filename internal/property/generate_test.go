@@ -15,9 +15,13 @@ type profile struct {
 	rich int
 	// timed trees are mostly what generate_timed_test.go writes.
 	timed bool
+	// wide trees also have params, any expression, and the nodes of nodes_wide_test.go.
+	wide bool
+	// write, unless it is nil, gives all of a wide tree but its declarations.
+	write func(*generator) string
 }
 
-var profiles = []profile{{"plain", 0, false}, {"timed", 8, true}, {"mixed", 20, false}, {"full", 100, false}}
+var profiles = []profile{{name: "plain"}, {name: "timed", rich: 8, timed: true}, {name: "mixed", rich: 20}, {name: "full", rich: 100}}
 
 type generator struct {
 	dice
@@ -28,6 +32,7 @@ type generator struct {
 	panics  bool     // whether the tree may fault
 	quiet   bool     // few tasks tick, so that agents can sleep
 	ticks   bool     // tasks do little but tick, so that agents stay in their lanes
+	geared  bool     // expressions read a second record, which takes a crowd through other loops
 
 	// These are about the tree or subtree that is being written.
 	names     []string
@@ -53,6 +58,13 @@ func generate(seed uint64, p profile, pulse bool) (tree, included string) {
 	g.panics, g.quiet, g.ticks = g.percent(25), g.percent(30), g.percent(30)
 
 	file := declarations()
+	if p.wide {
+		g.geared = seed%6 < 3 // drawScript has three ways with params, and each must meet both
+		file = wideDeclarations(g.geared)
+	}
+	if p.write != nil {
+		return render(file) + p.write(g), ""
+	}
 	if g.percent(50) {
 		file.put("storage", "entity")
 	}

@@ -135,13 +135,17 @@ func look(s subject) {
 			s.ended()
 		}
 		s.note("reading", reading)
-		if fault, ok := errors.AsType[*statetree.Fault](i.Err()); ok {
-			s.note("fault", fmt.Sprint(fault.State, " ", fault.Node, " ", fault.Line, " ", fault.Cause))
-			if _, ok := errors.AsType[runtime.Error](fault); ok {
-				s.breach("the engine itself panicked: %v\n%s", fault, fault.Stack)
-			}
-		}
+		s.noteFault(i)
 	})
+}
+
+func (s subject) noteFault(i *statetree.Instance) {
+	if fault, ok := errors.AsType[*statetree.Fault](i.Err()); ok {
+		s.note("fault", fmt.Sprint(fault.State, " ", fault.Node, " ", fault.Line, ":", fault.Column, " ", fault.Cause))
+		if _, ok := errors.AsType[runtime.Error](fault); ok {
+			s.breach("the engine itself panicked: %v\n%s", fault, fault.Stack)
+		}
+	}
 }
 
 // must is for calls that fail only if the test itself is wrong.

@@ -256,5 +256,6 @@ func newRegistry() *statetree.Registry {
 		Context:  []statetree.Data{statetree.DataOf[body]("body", "*")},
 		Services: []statetree.Data{statetree.DataOf[shelf]("shelf")},
 	})
+	registerWide(r)
 	return r
 }

@@ -28,6 +28,7 @@ type trial struct {
 type trials struct {
 	first, count int // the seeds, for each profile
 	pulse        bool
+	profiles     []profile // nil for the usual ones
 }
 
 func (ts trials) run(t *testing.T, property func(*trial)) {
@@ -35,7 +36,10 @@ func (ts trials) run(t *testing.T, property func(*trial)) {
 	if scale := os.Getenv("STATETREE_PROPERTY_SCALE"); scale != "" {
 		count = max(1, int(float64(count)*must(strconv.ParseFloat(scale, 64))))
 	}
-	for _, p := range profiles {
+	if ts.profiles == nil {
+		ts.profiles = profiles
+	}
+	for _, p := range ts.profiles {
 		t.Run(p.name, func(t *testing.T) {
 			const enough = 3
 			failures := 0
