@@ -217,7 +217,7 @@ func (c *Cursor) put(list *[]group, g *group) {
 
 // queue has some agents go on by themselves from a step, with what their group has done so far.
 func (c *Cursor) queue(members *simd.Mask, step *fast.Step, from *group) {
-	l, own := c.lanes, single{step: step, idle: from.reads&^c.pool.announced == 0, unsettled: from.unsettled}
+	l, own := c.lanes, single{step: step, idle: from.reads&^c.pool.announced == 0 && !from.timed, unsettled: from.unsettled}
 	for _, own.at = range l.listOf(members) {
 		l.singles = append(l.singles, own)
 	}
