@@ -210,7 +210,7 @@ type Change struct {
 // SetChange returns the change to put back.
 func (f *Frame) SetChange(c Change) (outer Change) {
 	outer, f.Run.Change = f.Run.Change, c
-	outer.jump, f.Agent.Change = f.Agent.Change, c.jump
+	outer.jump, f.Change = f.Change, c.jump
 	return outer
 }
 
