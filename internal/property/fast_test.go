@@ -58,7 +58,8 @@ func TestThrongAgreesOnRandomTrees(t *testing.T) {
 }
 
 func TestThrongAgreesWhenSignalDriven(t *testing.T) {
-	trials{first: 23_000_000, count: 3, profiles: wideProfiles}.run(t, func(t *trial) {
+	// In the first, a row is put off by a cooldown while a result is held.
+	trials{first: 23_000_041, count: 3, profiles: wideProfiles}.run(t, func(t *trial) {
 		s := t.drawScript(overATile, 12)
 		s.driven = true
 		t.compareThrongs(s)

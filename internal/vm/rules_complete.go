@@ -42,6 +42,7 @@ func (f *Frame) sendCompleted(finished *State, result Status) {
 
 // takeResult takes one row for a result, if there is one to take.
 func (f *Frame) takeResult() bool {
+	f.retry = false // what the scan has put off is no reason to search again
 	for _, s := range f.Path[:f.Entered()] {
 		switch fl := *f.Flags(s); {
 		case !fl.unclaimed() && fl&FlagPassOver == 0:

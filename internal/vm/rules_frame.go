@@ -37,7 +37,7 @@ type Frame struct {
 	onceUsed []uint16
 
 	CatchUp CatchUp
-	// retry says that a row has been put off for a reason that passes by itself.
+	// retry says that a row for a result has been put off for a reason that passes by itself.
 	retry bool
 }
 
