@@ -38,6 +38,9 @@ type group struct {
 	unsettled, moved bool
 }
 
+// isIdle reports whether its agents have so far only read what is announced. With a timer due, a step may do more than its Reads say.
+func (g *group) isIdle(announced uint64) bool { return g.reads&^announced == 0 && !g.timed }
+
 // single is an agent that goes on by itself: from a step, or from the start of its update for nil.
 type single struct {
 	step      *fast.Step
@@ -179,7 +182,7 @@ func (c *Cursor) passGuards(g *group, plan *fast.Plan) {
 		c.pointFurther(i)
 		if step := plan.PastGuards(&c.agent); step != g.step {
 			g.members.Unset(i)
-			l.singles = append(l.singles, single{step: step, at: i, idle: g.reads&^c.pool.announced == 0})
+			l.singles = append(l.singles, single{step: step, at: i, idle: g.isIdle(c.pool.announced)})
 		}
 	}
 }
@@ -217,7 +220,7 @@ func (c *Cursor) put(list *[]group, g *group) {
 
 // queue has some agents go on by themselves from a step, with what their group has done so far.
 func (c *Cursor) queue(members *simd.Mask, step *fast.Step, from *group) {
-	l, own := c.lanes, single{step: step, idle: from.reads&^c.pool.announced == 0 && !from.timed, unsettled: from.unsettled}
+	l, own := c.lanes, single{step: step, idle: from.isIdle(c.pool.announced), unsettled: from.unsettled}
 	for _, own.at = range l.listOf(members) {
 		l.singles = append(l.singles, own)
 	}
@@ -335,7 +338,7 @@ func (c *Cursor) end(g *group) {
 	case g.unsettled:
 		c.call = callState{step: g.step, members: &g.members}
 		c.forEach((*Cursor).settleEach)
-	case g.reads&^announced == 0 && !g.timed:
+	case g.isIdle(announced):
 		c.chunk.awake.Remove(&g.members)
 	case g.moved:
 		for _, i := range c.lanes.listOf(&g.members) {
